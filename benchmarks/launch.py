@@ -60,7 +60,7 @@ def seconds(program, *arguments, first_launch=False):
 
 
 compileall.compile_dir(bnstudio.__path__[0], quiet=1)  # as installing does
-subprocess.run([sys.executable, "-c", "import bnstudio.kernels.compiled"], check=True)
+subprocess.run([sys.executable, "-c", "from bnstudio.kernels.loader import EXACT; EXACT.load()"], check=True)
 CASES = {
     "an empty PySide6 window": (lambda: seconds(EMPTY), ""),
     "the start page": (lambda: seconds(START_PAGE), 4),

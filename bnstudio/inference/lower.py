@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bnstudio.kernels.factors import NO_FINDING, WANTED, Factors
+from bnstudio.kernels.exact.factors import NO_FINDING, WANTED, Factors
 from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished

@@ -8,7 +8,7 @@ from bnstudio.inference.exact.engines import Engine, engine_for, marginals_in_pa
 from bnstudio.inference.memory import byte_limit, too_large
 from bnstudio.inference.question import pose
 from bnstudio.inference.results import Explanation, Joint, Posteriors
-from bnstudio.kernels.factors import JOINT, MAXIMISED, NO_FINDING, WANTED
+from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, NO_FINDING, WANTED
 from bnstudio.model.findings import FindingValue, describe, weights_of
 from bnstudio.model.network import Network
 from bnstudio.model.table import MOST_PARENTS

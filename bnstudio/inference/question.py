@@ -8,7 +8,7 @@ import numpy as np
 
 from bnstudio.errors import QueryError
 from bnstudio.inference.lower import FactorGraph, lower
-from bnstudio.kernels.factors import INTERVENED, JOINT, WEIGHTED
+from bnstudio.kernels.exact.factors import INTERVENED, JOINT, WEIGHTED
 from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.model.findings import FindingValue, weights_of
 from bnstudio.model.network import Network

@@ -1,4 +1,4 @@
-"""The folder of compiled kernels, which can be inspected without importing numba."""
+"""The folders of compiled kernels, which can be inspected without importing numba."""
 
 import contextlib
 import functools
@@ -17,27 +17,24 @@ _KEEP_SECONDS = 30 * 24 * 3600
 
 
 @functools.cache
-def _fingerprint() -> str:
+def _fingerprint(packages: tuple[str, ...]) -> str:
     # numba's own cache misses a change to a callee in another file, so every source names the folder.
-    numba = importlib.util.find_spec("numba")
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(progress.__file__)]
+    here, numba = Path(__file__).parent, importlib.util.find_spec("numba")
+    sources = [source for name in (".", *packages) for source in sorted((here / name).glob("*.py"))]
+    sources.append(Path(progress.__file__))
     if numba and numba.origin:
         sources.append(Path(numba.origin))
     stamps = [(str(source), source.stat().st_mtime_ns) for source in sources]
     return hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]
 
 
-def _folder() -> Path:
-    return cache_folder() / "kernels" / _fingerprint()
+def folder_for(packages: tuple[str, ...]) -> Path:
+    """For this build of the kernels in these packages."""
+    return cache_folder() / "kernels" / _fingerprint(packages)
 
 
-def is_filled() -> bool:
-    return any(_folder().glob("*/*.nbc"))
-
-
-def build_folder() -> Path | None:
-    """The folder for this build, made if need be; None where nothing can be written."""
-    folder = _folder()
+def prepared(folder: Path) -> Path | None:
+    """The folder, made if need be; None where nothing can be written."""
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         folder.touch()

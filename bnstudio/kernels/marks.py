@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Offsets = NDArray[np.uint32]
+Shorts = NDArray[np.int16]
+Codes = NDArray[np.uint8]  # a table of cases: a state for each column and row
+
+MISSING = 255  # the code of an empty cell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

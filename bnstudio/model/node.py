@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bnstudio.errors import ModelError, QueryError
+from bnstudio.model.bins import NO_STATE, Bins
 from bnstudio.model.definition import Definition
 from bnstudio.wording import listed, quoted
 
@@ -15,7 +16,7 @@ ID_LIMIT = 2**31
 class Node:
     """`id` never changes, and `parents` holds ids, so a new name touches nothing else.
 
-    `definition` is None for a node whose table is absent.
+    `definition` is None for a node whose table is absent. `bins` is there if its states bin a measurement.
 
     `state_keys` tells, in memory only, which state is which from one edit to the next. Names, places and
     ids cannot: states are renamed and reordered, and a deleted node's id is given out again.
@@ -28,6 +29,7 @@ class Node:
     definition: Definition | None = None
     title: str = ""
     description: str = ""
+    bins: Bins | None = None
     state_keys: tuple[object, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -44,6 +46,8 @@ class Node:
             raise ModelError(f"{quoted(self.name)} has the same parent twice.")
         if not isinstance(self.title, str) or not isinstance(self.description, str):
             raise ModelError(f"The title and the description of {quoted(self.name)} must be text.")
+        if self.bins and not all(NO_STATE <= state < len(self.states) for state in self.bins.states):
+            raise ModelError(f"The bins of {quoted(self.name)} name a state that it does not have.")
         if len(self.state_keys) != len(self.states):
             object.__setattr__(self, "state_keys", tuple([object() for _ in self.states]))
 

@@ -45,7 +45,9 @@ def _regroup(
     """Give the node new states, each made of a group of the old ones."""
     node = network.by_id[node_id]
     keys = tuple(node.state_keys[group[0]] if len(group) == 1 else object() for group in groups)
-    renamed = replace(node, states=tuple(names), state_keys=keys)
+    renamed = replace(
+        node, states=tuple(names), state_keys=keys, bins=node.bins and node.bins.regrouped(groups)
+    )
     shares = np.zeros((len(groups), len(node.states)))
     for new, group in enumerate(groups):
         shares[new, list(group)] = 1

@@ -12,7 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from bnstudio.formats.files import locate
-from bnstudio.kernels import loader
+from bnstudio.kernels.loader import EXACT
 from bnstudio.ui import theme
 from bnstudio.ui.session import Message
 from bnstudio.ui.window import Window
@@ -71,5 +71,5 @@ def run(sources: Sequence[str]) -> int:
     window.show()
     window.files.open_all([Path(locate(source)) for source in sources])
     window.files.offer_recovery()
-    QTimer.singleShot(_WARM_AFTER_MS, loader.warm_in_background)
+    QTimer.singleShot(_WARM_AFTER_MS, EXACT.warm_in_background)
     return app.exec()

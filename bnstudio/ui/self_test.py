@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from bnstudio.document.document import Document, write_project
 from bnstudio.errors import Error
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.kernels import loader
+from bnstudio.kernels.loader import EXACT
 from bnstudio.ui import theme
 from bnstudio.ui.app import application
 from bnstudio.ui.window import Window
@@ -45,7 +45,7 @@ def run_checks() -> Iterator[str]:
         _require(not theme.icon("bnstudio").pixmap(32).isNull(), "the icons are missing")
         yield "the window opens"
 
-        loader.load()
+        EXACT.load()
         for example in reversed(EXAMPLES):
             session.open(Document.open(example.name))
             settle(window)

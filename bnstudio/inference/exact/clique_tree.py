@@ -5,8 +5,8 @@ import numpy as np
 from bnstudio.errors import Cancelled, ImpossibleFindings
 from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit, too_large
 from bnstudio.inference.question import Answer, Question
-from bnstudio.kernels import loader
-from bnstudio.kernels.exact import DONE, FAR_TOO_LARGE, IMPOSSIBLE, STOPPED, TOO_LARGE
+from bnstudio.kernels.exact.query import DONE, FAR_TOO_LARGE, IMPOSSIBLE, STOPPED, TOO_LARGE
+from bnstudio.kernels.loader import EXACT
 from bnstudio.kernels.marks import Floats, Offsets
 from bnstudio.progress import Progress
 
@@ -24,7 +24,7 @@ def _allocate(size: float) -> tuple[Floats, Offsets]:
 
 
 def solve(question: Question, memory_limit: float | None, progress: Progress) -> Answer:
-    kernel = loader.load(progress).solve
+    kernel = EXACT.load(progress).solve
     graph, findings, weights, log_scale, roles, joint_cells = question
     beliefs = np.zeros(graph.state_starts[-1] + joint_cells)
     try:

@@ -9,7 +9,7 @@ from bnstudio.inference.exact.factor import Factor, product
 from bnstudio.inference.exact.plan import Plan, good_order, make_plan, starting_factors
 from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit, too_large
 from bnstudio.inference.question import Answer, Question
-from bnstudio.kernels.factors import JOINT, MAXIMISED, WANTED
+from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, WANTED
 from bnstudio.kernels.marks import Floats
 from bnstudio.progress import Progress
 

@@ -10,8 +10,8 @@ from bnstudio.errors import QueryError, TooLarge
 from bnstudio.inference.exact import clique_tree, elimination
 from bnstudio.inference.memory import byte_limit
 from bnstudio.inference.question import Answer, Question
-from bnstudio.kernels import cache, loader
-from bnstudio.kernels.factors import WANTED
+from bnstudio.kernels.exact.factors import WANTED
+from bnstudio.kernels.loader import EXACT
 from bnstudio.progress import Progress
 from bnstudio.wording import listed, quoted, suggestion
 
@@ -36,8 +36,8 @@ def soonest_answer() -> Iterator[None]:
 
 
 def _exact(question: Question, memory_limit: float | None, progress: Progress) -> Answer:
-    if not loader.is_loaded() and _impatient.get():
-        cached = cache.is_filled()
+    if not EXACT.is_loaded and _impatient.get():
+        cached = EXACT.is_cached
         if not cached or len(question.roles) <= _VARIABLES_BEFORE_LOADING:
             plan = elimination.plan_for(
                 question, _CELLS_BEFORE_LOADING if cached else _CELLS_BEFORE_COMPILING
@@ -45,7 +45,7 @@ def _exact(question: Question, memory_limit: float | None, progress: Progress) -
             if plan:
                 with contextlib.suppress(TooLarge):
                     return elimination.run(question, plan, memory_limit, progress)
-        loader.warm_in_background()
+        EXACT.warm_in_background()
     return clique_tree.solve(question, memory_limit, progress)
 
 

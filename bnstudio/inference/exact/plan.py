@@ -11,8 +11,8 @@ import numpy as np
 from bnstudio.inference.exact.factor import Factor, log
 from bnstudio.inference.lower import starts_of
 from bnstudio.inference.question import Question
-from bnstudio.kernels.factors import JOINT, MAXIMISED, WEIGHTED, classify
-from bnstudio.kernels.ordering import find_order
+from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, WEIGHTED, classify
+from bnstudio.kernels.exact.ordering import find_order
 
 # Uncompiled, a step of the search for an order takes as long as this many cells, with a margin.
 _STEP_COST = 200.0

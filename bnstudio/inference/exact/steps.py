@@ -10,7 +10,7 @@ from bnstudio.inference.exact import elimination
 from bnstudio.inference.exact.factor import Factor, product
 from bnstudio.inference.exact.plan import Plan, make_plan
 from bnstudio.inference.question import pose
-from bnstudio.kernels.factors import JOINT, WANTED
+from bnstudio.kernels.exact.factors import JOINT, WANTED
 from bnstudio.kernels.marks import Floats
 from bnstudio.model.findings import FindingValue, weights_of
 from bnstudio.model.network import Network

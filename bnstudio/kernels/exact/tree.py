@@ -2,9 +2,18 @@
 
 from typing import NamedTuple
 
-from bnstudio.kernels.factors import ANCHORED, BARREN, JOINT, MAXIMISED, WANTED, WEIGHTED, Domains, Factors
+from bnstudio.kernels.exact.factors import (
+    ANCHORED,
+    BARREN,
+    JOINT,
+    MAXIMISED,
+    WANTED,
+    WEIGHTED,
+    Domains,
+    Factors,
+)
+from bnstudio.kernels.exact.ordering import Order
 from bnstudio.kernels.marks import Ints, ints, kernel, loop
-from bnstudio.kernels.ordering import Order
 
 # A block is the list of cells that the innermost loops run over. It grows while under the first
 # size, and to the second if that leaves enough blocks to repay listing it.

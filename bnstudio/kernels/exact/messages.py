@@ -2,11 +2,20 @@
 
 import math
 
-from bnstudio.kernels.arithmetic import divide, encode, fill, least_positive, normalise, one, times, zero
-from bnstudio.kernels.factors import ANCHORED, MAXIMISED, WANTED, Domains, Factors, next_row
+from bnstudio.kernels.exact.arithmetic import (
+    divide,
+    encode,
+    fill,
+    least_positive,
+    normalise,
+    one,
+    times,
+    zero,
+)
+from bnstudio.kernels.exact.factors import ANCHORED, MAXIMISED, WANTED, Domains, Factors, next_row
+from bnstudio.kernels.exact.sweep import Bench, set_operand, sweep
+from bnstudio.kernels.exact.tree import Tree
 from bnstudio.kernels.marks import Floats, Ints, loop
-from bnstudio.kernels.sweep import Bench, set_operand, sweep
-from bnstudio.kernels.tree import Tree
 from bnstudio.progress import CANCELLED, FRACTION
 
 # No table exceeds 1, so underflow loses under 1e-308 a cell. Beside a total above this, that is nothing.

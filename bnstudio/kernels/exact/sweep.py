@@ -8,10 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.kernels.arithmetic import accumulate, encode, fill, gather, gather_into, one, scatter, zero
-from bnstudio.kernels.factors import Domains, Factors, next_row
+from bnstudio.kernels.exact.arithmetic import (
+    accumulate,
+    encode,
+    fill,
+    gather,
+    gather_into,
+    one,
+    scatter,
+    zero,
+)
+from bnstudio.kernels.exact.factors import Domains, Factors, next_row
+from bnstudio.kernels.exact.tree import LONG_BLOCK, SHORT_BLOCK, Tree
 from bnstudio.kernels.marks import Floats, Ints, Offsets, floats, inlined, ints, kernel, loop
-from bnstudio.kernels.tree import LONG_BLOCK, SHORT_BLOCK, Tree
 from bnstudio.progress import CANCELLED
 
 AXES = 64

@@ -2,13 +2,13 @@
 
 import math
 
-from bnstudio.kernels.arithmetic import normalise
-from bnstudio.kernels.factors import JOINT, MAXIMISED, WEIGHTED, Domains, Factors, classify, prune
+from bnstudio.kernels.exact.arithmetic import normalise
+from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, WEIGHTED, Domains, Factors, classify, prune
+from bnstudio.kernels.exact.messages import collect, decode, distribute, load_tables
+from bnstudio.kernels.exact.ordering import find_order
+from bnstudio.kernels.exact.sweep import cells_needed, make_bench
+from bnstudio.kernels.exact.tree import build_tree, open_scopes
 from bnstudio.kernels.marks import Floats, Ints, Offsets, floats, ints, loop
-from bnstudio.kernels.messages import collect, decode, distribute, load_tables
-from bnstudio.kernels.ordering import find_order
-from bnstudio.kernels.sweep import cells_needed, make_bench
-from bnstudio.kernels.tree import build_tree, open_scopes
 from bnstudio.progress import CANCELLED, FRACTION
 
 # With DONE comes the logarithm of the total; with the last two, the bytes of `memory` needed, or a floor.

@@ -1,0 +1,1 @@
+"""Tables of cases: reading them, the recipe that interprets them, binning, matching to a network."""

@@ -1,0 +1,1 @@
+"""The clique tree, for one exact query."""

@@ -1,0 +1,1 @@
+"""Structure and tables from data."""
