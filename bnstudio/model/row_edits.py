@@ -11,7 +11,12 @@ from bnstudio.model.table import FINISHED_WITHIN, Table
 
 
 def _edited(table: Table, rows: Array, cases: Array) -> Table:
-    return Table(rows.reshape(table.shape), cases)
+    prior = table.prior
+    if prior is not None:
+        # Counts that fall below the prior's own cannot have come from it.
+        holds = (rows * cases[:, None] >= table.row_prior * (1 - FINISHED_WITHIN)).all(axis=1)
+        prior = (table.row_prior * holds[:, None]).reshape(table.shape)
+    return Table(rows.reshape(table.shape), cases, prior=prior)
 
 
 def _rest(others: Array) -> Array:
@@ -37,6 +42,12 @@ def set_probabilities(table: Table, changes: Array) -> Table:
 
 def counts(table: Table) -> Array:
     return table.rows * table.row_cases[:, None]
+
+
+def observed_counts(table: Table, row: int) -> Array:
+    """A row's counts without the prior's, and without the noise of subtracting them."""
+    left: Array = table.rows[row] * table.row_cases[row] - table.row_prior[row]
+    return np.where(left > FINISHED_WITHIN * table.row_cases[row], left, 0.0)
 
 
 def set_counts(table: Table, changes: Array) -> Table:

@@ -35,7 +35,26 @@ def _frozen(values: ArrayLike) -> Array:
 
 
 def _mixed(probabilities: Array, axis: int, mixture: Array) -> Array:
-    return np.minimum(np.moveaxis(np.tensordot(mixture, probabilities, (1, axis)), 0, axis), 1.0)
+    return np.minimum(_combined(probabilities, axis, mixture), 1.0)
+
+
+def _combined(counts: Array, axis: int, weights: Array) -> Array:
+    return np.moveaxis(np.tensordot(weights, counts, (1, axis)), 0, axis)
+
+
+def _checked_prior(given: ArrayLike, cases: Array, shape: tuple[int, ...]) -> Array | None:
+    try:
+        prior = np.broadcast_to(np.asarray(given, np.float64), shape)
+    except ValueError:
+        raise ModelError("A prior needs one count for each cell of its table.") from None
+    if not 0 <= prior.min() <= prior.max() < math.inf:
+        raise ModelError("A prior's counts must be finite and not negative.")
+    if not cases.all():
+        prior = prior * (cases > 0)[..., None]
+    if prior.min() == prior.max():
+        # A uniform prior takes the memory of one number.
+        return np.broadcast_to(float(prior.max()), shape) if prior.max() else None
+    return _frozen(prior)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +62,14 @@ class Table:
     """An axis for each parent, then one for the node.
 
     `cases` says how many cases stand behind each row, so that a row times its cases gives Dirichlet
-    counts. It is 0 for a row that has none, and None if no row has any.
+    counts. It is 0 for a row that has none, and None if no row has any. `prior` is the part of those
+    counts that came from a prior and not from data: anything that broadcasts to the table's shape.
     """
 
     probabilities: Array
     cases: Array | None = None
     needs_checking: bool = False
+    prior: Array | None = None
 
     def __post_init__(self) -> None:
         probabilities = _frozen(self.probabilities)
@@ -60,6 +81,9 @@ class Table:
             if not 0 <= cases.min() <= cases.max() < math.inf:
                 raise ModelError("A number of cases must be finite and not negative.")
             object.__setattr__(self, "cases", cases if cases.any() else None)
+        if self.prior is not None:
+            prior = None if self.cases is None else _checked_prior(self.prior, self.cases, self.shape)
+            object.__setattr__(self, "prior", prior)
 
     @classmethod
     def uniform(cls, shape: Sequence[int]) -> Self:
@@ -72,6 +96,7 @@ class Table:
             and self.needs_checking == other.needs_checking
             and np.array_equal(self.probabilities, other.probabilities)
             and np.array_equal(self.row_cases, other.row_cases)
+            and np.array_equal(self.row_prior, other.row_prior)
         )
 
     @property
@@ -86,6 +111,12 @@ class Table:
     @property
     def row_cases(self) -> Array:
         return np.zeros(len(self.rows)) if self.cases is None else self.cases.reshape(-1)
+
+    @property
+    def row_prior(self) -> Array:
+        """The prior's counts, shaped like `rows`."""
+        prior = np.broadcast_to(0.0, self.shape) if self.prior is None else self.prior
+        return prior.reshape(-1, self.shape[-1])
 
     @property
     def parameter_count(self) -> int:
@@ -114,18 +145,21 @@ class Table:
 
     def with_parent_order(self, axes: Sequence[int]) -> Self:
         cases = None if self.cases is None else self.cases.transpose(axes)
-        return replace(self, probabilities=self.probabilities.transpose([*axes, len(axes)]), cases=cases)
+        order = [*axes, len(axes)]
+        prior = None if self.prior is None else self.prior.transpose(order)
+        return replace(self, probabilities=self.probabilities.transpose(order), cases=cases, prior=prior)
 
     def with_parent_states(self, axis: int, mixture: Array) -> Self:
         check_shape((*self.shape[:axis], len(mixture), *self.shape[axis + 1 :]))
         probabilities = _mixed(self.probabilities, axis, mixture)
         copied = mixture.max(axis=1) == 1
-        cases = self.cases
-        if cases is not None:
-            # A row that is copied keeps its cases. Nobody has counted a blend of rows.
-            cases = np.moveaxis(np.tensordot(mixture * copied[:, None], cases, (1, axis)), 0, axis)
+        # A row that is copied keeps its cases. Nobody has counted a blend of rows.
+        cases, prior = (
+            None if counts is None else _combined(counts, axis, mixture * copied[:, None])
+            for counts in (self.cases, self.prior)
+        )
         guessed = not copied.all() or len(mixture) > mixture.shape[1]
-        return type(self)(probabilities, cases, self.needs_checking or guessed)
+        return type(self)(probabilities, cases, self.needs_checking or guessed, prior)
 
     def with_states(self, shares: Array) -> Self:
         check_shape((*self.shape[:-1], len(shares)))
@@ -141,4 +175,5 @@ class Table:
         added = not shares.any(axis=1).all()
         # A merged cell stops at 1, which can make a row that summed to more look finished.
         capped = len(shares) < shares.shape[1] and len(self.unfinished_rows) > 0
-        return type(self)(probabilities, cases, self.needs_checking or dropped or added or capped)
+        prior = None if self.prior is None else _combined(self.prior, len(self.shape) - 1, shares)
+        return type(self)(probabilities, cases, self.needs_checking or dropped or added or capped, prior)
