@@ -41,14 +41,19 @@ def _split(network: Network, text: str, *, numbers: bool = False) -> tuple[Node,
     return network.node(name), negated, rest
 
 
+def _state_in(network: Network, text: str) -> tuple[Node, bool, str]:
+    """As `_split`, with a measurement turned into its state."""
+    node, negated, rest = _split(network, text)
+    return node, negated, node.states[node.state_for(rest)]
+
+
 def parse_findings(
     network: Network, evidence: Sequence[str], likelihoods: Sequence[str]
 ) -> dict[str, FindingValue]:
     """Several findings on one node all hold."""
     given: list[tuple[Node, FindingValue, str]] = []
     for text in evidence:
-        node, negated, state = _split(network, text)
-        node.state_index(state)
+        node, negated, state = _state_in(network, text)
         given.append((node, set(node.states) - {state} if negated else state, text))
     for text in likelihoods:
         node, negated, rest = _split(network, text, numbers=True)
@@ -80,7 +85,7 @@ def parse_findings(
 def parse_interventions(network: Network, texts: Sequence[str]) -> dict[str, str]:
     done: dict[str, str] = {}
     for text in texts:
-        node, negated, state = _split(network, text)
+        node, negated, state = _state_in(network, text)
         if negated or done.setdefault(node.name, state) != state:
             raise QueryError(
                 f"An intervention sets {quoted(node.name)} to one state; {quoted(text)} does not."

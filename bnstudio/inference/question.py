@@ -10,7 +10,7 @@ from bnstudio.errors import QueryError
 from bnstudio.inference.lower import FactorGraph, lower
 from bnstudio.kernels.exact.factors import INTERVENED, JOINT, WEIGHTED
 from bnstudio.kernels.marks import Floats, Ints
-from bnstudio.model.findings import FindingValue, weights_of
+from bnstudio.model.findings import FindingValue, is_single, weights_of
 from bnstudio.model.network import Network
 from bnstudio.wording import quoted
 
@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 
 def pose(
-    network: Network, findings: Mapping[str, FindingValue] | None, do: Mapping[str, str] | None
+    network: Network, findings: Mapping[str, FindingValue] | None, do: Mapping[str, str | float] | None
 ) -> Question:
     """The question that asks for every marginal."""
     graph = lower(network)
@@ -51,8 +51,8 @@ def pose(
     nodes = network.nodes
     for name, value in _items(findings, "findings"):
         v = network.position(name)
-        if isinstance(value, str):
-            codes[v] = nodes[v].state_index(value)
+        if is_single(value):
+            codes[v] = nodes[v].state_for(value)
             continue
         if weights is _NO_WEIGHTS:
             weights = np.ones(graph.state_starts[-1])
@@ -67,7 +67,7 @@ def pose(
             v = network.position(name)
             if findings and name in findings:
                 raise QueryError(f"{quoted(name)} has both a finding and an intervention. Keep one of them.")
-            codes[v] = nodes[v].state_index(str(value))
+            codes[v] = nodes[v].state_for(value)
             roles[v] |= INTERVENED
     return Question(graph, codes, weights, log_scale, roles)
 

@@ -5,14 +5,21 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from numbers import Real
+from typing import cast
 
 from bnstudio.errors import QueryError
+from bnstudio.model.bins import NO_STATE
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.wording import listed, quoted
 
-# A state, the states still possible, or a likelihood for each state.
+# A state, a measurement for a node with bins, the states still possible, or a likelihood for each state.
 FindingValue = str | float | Collection[str] | Mapping[str, float]
+
+
+def is_single(value: object) -> bool:
+    """Whether a finding is one state or one number."""
+    return isinstance(value, str) or not isinstance(value, Collection) or getattr(value, "ndim", 1) == 0
 
 
 def weights_of(node: Node, value: FindingValue) -> list[float]:
@@ -29,8 +36,8 @@ def weights_of(node: Node, value: FindingValue) -> list[float]:
         if missing := [quoted(state) for state in node.states if state not in value]:
             raise QueryError(f"The likelihood of {quoted(node.name)} has no number for {listed(missing)}.")
     else:
-        for named in value if isinstance(value, Collection) and not isinstance(value, str) else [value]:
-            weights[node.state_index(str(named))] = 1.0
+        for named in [value] if is_single(value) else cast(Collection[str], value):
+            weights[node.state_for(named)] = 1.0
     return weights
 
 
@@ -54,11 +61,21 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Finding:
-    """A finding as the user entered it: the state observed or set, those ruled out, or all with weights."""
+    """A finding as the user entered it: the state observed or set, those ruled out, or all with weights.
+
+    `number` is the measurement, in `unit`, that an observed state was worked out from.
+    """
 
     kind: Kind
     states: tuple[str, ...]
     weights: tuple[float, ...] = ()
+    number: float | None = None
+    unit: str = ""
+
+    @classmethod
+    def measured(cls, node: Node, number: float) -> "Finding":
+        state = node.states[node.state_for(number)]
+        return cls(Kind.OBSERVED, (state,), number=number, unit=node.bins.unit if node.bins else "")
 
     def value(self, node: Node) -> FindingValue:
         if self.kind is Kind.RULED_OUT:
@@ -71,11 +88,17 @@ class Finding:
     def text(self) -> str:
         if self.kind is Kind.LIKELIHOOD:
             return " : ".join(f"{weight:g}" for weight in self.weights)
+        if self.number is not None:
+            return f"{self.number:.15g} {self.unit}".rstrip() + f" ({self.states[0]})"
         prefix = {Kind.RULED_OUT: "≠ ", Kind.INTERVENED: "set to "}.get(self.kind, "")
         return ", ".join(prefix + state for state in self.states)
 
     def carried(self, old: Node, new: Node) -> "Finding | None":
         """This finding after any edits of its node, or None if it would no longer mean the same."""
+        if self.number is not None:
+            bins = new.bins if new.continues(old) else None
+            holds = bins and bins.unit == self.unit and bins.state_of(self.number) != NO_STATE
+            return Finding.measured(new, self.number) if holds else None
         name_now = dict(zip(new.state_keys, new.states, strict=True))
         became = {
             state: name_now[key]

@@ -1,5 +1,6 @@
 """A variable of the network."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -10,6 +11,18 @@ from bnstudio.wording import listed, quoted
 
 # Ids pass through Qt's signals, which hold 32 bits.
 ID_LIMIT = 2**31
+
+
+def _number_in(value: object) -> float:
+    """NaN unless the value is a number or spells one.
+
+    Going through text refuses True, and keeps a single-precision 0.7 from falling below a cut at 0.7.
+    """
+    text = str(value)
+    try:
+        return math.nan if "_" in text else float(text)
+    except ValueError:
+        return math.nan
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +77,20 @@ class Node:
     def continues(self, earlier: "Node") -> bool:
         """Whether this is that node after some edits, and not another that has its id."""
         return self.name == earlier.name or not set(self.state_keys).isdisjoint(earlier.state_keys)
+
+    def state_for(self, value: object) -> int:
+        """The place of the state with this name or, if the node has bins, of the one for this number."""
+        if self.bins is None or (isinstance(value, str) and value in self.states):
+            return self.state_index(str(value))
+        number, unit = _number_in(value), f" in {self.bins.unit}" if self.bins.unit else ""
+        if not math.isfinite(number):
+            raise QueryError(
+                f"{quoted(self.name)} cannot be {quoted(str(value))}. Give a finite number{unit}, or one of "
+                f"its states: {listed(map(quoted, self.states), most=30)}."
+            )
+        if (place := self.bins.state_of(number)) == NO_STATE:
+            raise QueryError(f"{quoted(self.name)} has no state for {value}: that interval's was removed.")
+        return place
 
     def state_index(self, state: str) -> int:
         try:

@@ -11,6 +11,12 @@ from bnstudio.ui.session import Session
 from bnstudio.ui.widgets import literal
 
 
+def ask_for_value(session: Session, node: Node, window: QWidget) -> None:
+    from bnstudio.ui.dialogs.measurement import MeasurementDialog
+
+    MeasurementDialog(session, node, window).open()
+
+
 def add_finding_entries(menu: QMenu, session: Session, node: Node, window: QWidget) -> None:
     present = session.case.findings.get(node.id)
 
@@ -21,6 +27,8 @@ def add_finding_entries(menu: QMenu, session: Session, node: Node, window: QWidg
             finding = Finding(kind, (state,))
             session.set_finding(node.id, None if finding == present else finding)
 
+    if node.bins:
+        menu.addAction("Enter a &value…", partial(ask_for_value, session, node, window))
     for title, kind in (
         ("&Observe", Kind.OBSERVED),
         ("Rule o&ut", Kind.RULED_OUT),

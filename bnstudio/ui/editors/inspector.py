@@ -8,6 +8,8 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QFrame
 
 from bnstudio.model import edits, project_edits
+from bnstudio.model.bins import NO_STATE
+from bnstudio.model.node import Node
 from bnstudio.ui import theme
 from bnstudio.ui.editors.fields import LineField, TextField
 from bnstudio.ui.editors.parents_editor import ParentsEditor
@@ -40,9 +42,11 @@ class Inspector(QFrame):
         self.title = LineField("Title", "Shown instead of the name")
         self.description = TextField("Description", "What this node means", lines=3)
         self.states, self.parents = StatesEditor(session), ParentsEditor(session)
+        self.bins_heading, self.bins = label(role="heading", wrap=True), label(role="hint", wrap=True)
+        self._binning = holding(column(2, self.bins_heading, self.bins, spacing=4))
         self._node_page = holding(column(
-            label("Name", "heading"), self.name, 2, label("Title", "heading"), self.title, 2, self.states, 2,
-            self.parents, 2, label("Description", "heading"), self.description, spacing=4,
+            label("Name", "heading"), self.name, 2, label("Title", "heading"), self.title, 2, self.states,
+            self._binning, 2, self.parents, 2, label("Description", "heading"), self.description, spacing=4,
         ))  # fmt: skip
         self.network_title = LineField("Network title", "Untitled")
         self.about = TextField("Network description", "What this network is for", lines=10)
@@ -91,6 +95,7 @@ class Inspector(QFrame):
             self.title.show_value(node.title)
             self.description.show_value(node.description)
             self.states.show_node(node)
+            self._show_bins(node)
             self.parents.show_node(node)
         elif len(selection.arcs) == 1 and not (selection.nodes or selection.notes):
             ends = (project.network.by_id[key].label for key in next(iter(selection.arcs)))
@@ -109,6 +114,18 @@ class Inspector(QFrame):
         self._colours.setVisible(bool(paints))
         for paint, made in self.swatches.items():
             made.setChecked(paints == {paint})
+
+    def _show_bins(self, node: Node) -> None:
+        self._binning.setVisible(node.bins is not None)
+        if bins := node.bins:
+            states = ["no state" if place == NO_STATE else node.states[place] for place in bins.states]
+            pairs = list(zip(bins.interval_names(), states, strict=True))
+            self.bins_heading.setText(f"Intervals, in {bins.unit}" if bins.unit else "Intervals")
+            self.bins.setText(
+                listed(states)
+                if all(interval == state for interval, state in pairs)
+                else "\n".join(f"{interval}  →  {state}" for interval, state in pairs)
+            )
 
     def _rename(self) -> None:
         if (node := self._session.current_node) and self.name.isModified():

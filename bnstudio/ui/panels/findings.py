@@ -1,11 +1,16 @@
 """The findings of the case at hand."""
 
+import contextlib
+from collections.abc import Iterator
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
-from bnstudio.document.case import Case
+from bnstudio.document.case import Case, typed_finding
+from bnstudio.errors import Error
 from bnstudio.model.findings import Finding, Kind
 from bnstudio.ui import theme
+from bnstudio.ui.commands.finding_menu import ask_for_value
 from bnstudio.ui.search_field import SearchField, node_choices
 from bnstudio.ui.session import Session
 from bnstudio.ui.widgets import STRETCH, button, column, label, row, tooltip
@@ -18,7 +23,7 @@ class FindingsPanel(QWidget):
         super().__init__()
         self._session = session
         self.search = SearchField(
-            "Add a finding…", self._choices, lambda choice: session.set_finding(*choice)
+            "Add a finding…", lambda: list(self._choices()), lambda choice: self._add(*choice)
         )
         self.clear = button("Clear", self.retract_all, "link", "Retract every finding")
         # Undo is for the model, so the way back is offered here, until the next change.
@@ -57,13 +62,27 @@ class FindingsPanel(QWidget):
         self._retracted = case
         self.put_back.show()
 
-    def _choices(self) -> list[tuple[str, tuple[int, Finding], str]]:
-        by_id = self._session.network.by_id
-        return [
-            (f"{text}: {state}", (key, Finding(Kind.OBSERVED, (state,))), by_id[key].name)
-            for text, key in node_choices(self._session.network)
-            for state in by_id[key].states
-        ]
+    def _choices(self) -> Iterator[tuple[str, tuple[int, Finding | None], str]]:
+        """A choice without a finding asks for a measurement."""
+        network, words = self._session.network, self.search.text().replace("=", " ").replace(":", " ").split()
+        for text, key in node_choices(network):
+            node = network.by_id[key]
+            # In “CA 125” the number is part of the name; in “CA 125 40” the last one is not.
+            if node.bins and len(words) > 1 and words.count(words[-1]) > text.split().count(words[-1]):
+                with contextlib.suppress(Error):
+                    if (typed := typed_finding(node, words[-1])).number is not None:
+                        yield f"{text}: {typed.text}", (key, typed), f"{node.name} {words[-1]}"
+            if node.bins:
+                unit = f" in {node.bins.unit}" if node.bins.unit else ""
+                yield f"{text}: enter a value{unit}…", (key, None), node.name
+            for state in node.states:
+                yield f"{text}: {state}", (key, Finding(Kind.OBSERVED, (state,))), node.name
+
+    def _add(self, node_id: int, finding: Finding | None) -> None:
+        if finding:
+            self._session.set_finding(node_id, finding)
+        else:
+            ask_for_value(self._session, self._session.network.by_id[node_id], self.window())
 
     def _refresh(self) -> None:
         findings, by_id = self._session.case.findings, self._session.network.by_id
@@ -74,7 +93,7 @@ class FindingsPanel(QWidget):
             for place, text in enumerate((by_id[key].label, finding.text)):
                 item.setText(place, text)
                 item.setToolTip(place, tooltip(f"{by_id[key].label}: {finding.text}"))
-        self.list.setColumnWidth(1, min(self.list.sizeHintForColumn(1) + 4, 140))
+        self.list.setColumnWidth(1, min(self.list.sizeHintForColumn(1) + 4, 180))
         self.list.setFixedHeight(min(len(findings), _MOST_ROWS) * max(self.list.sizeHintForRow(0), 0) + 6)
         self.list.setVisible(bool(findings))
         self.clear.setVisible(bool(findings))
