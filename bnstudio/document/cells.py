@@ -74,6 +74,14 @@ def format_cell(value: float, unit: Unit, *, exact: bool = False) -> str:
     return f"{number:f}" if number > 1e-7 or not number else f"{number:e}"
 
 
+def short_count(count: float) -> str:
+    """
+    >>> [short_count(count) for count in (4.0, 1 / 3, 12.3456, 1234567.8)]
+    ['4', '0.3333', '12.35', '1,234,568']
+    """
+    return f"{count:,.0f}" if count >= 1000 else f"{count:.4g}"
+
+
 def split_block(text: str) -> list[list[str]]:
     """The rows of cells in copied text. An empty row keeps its place, unless nothing follows it."""
     delimiter = "\t" if "\t" in text or ";" not in text else ";"

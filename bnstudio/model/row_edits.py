@@ -46,8 +46,9 @@ def counts(table: Table) -> Array:
 
 def observed_counts(table: Table, row: int) -> Array:
     """A row's counts without the prior's, and without the noise of subtracting them."""
-    left: Array = table.rows[row] * table.row_cases[row] - table.row_prior[row]
-    return np.where(left > FINISHED_WITHIN * table.row_cases[row], left, 0.0)
+    cases = 0.0 if table.cases is None else table.cases.flat[row]
+    left: Array = table.rows[row] * cases - table.prior_counts(row)
+    return np.where(left > FINISHED_WITHIN * cases, left, 0.0)
 
 
 def set_counts(table: Table, changes: Array) -> Table:

@@ -118,6 +118,11 @@ class Table:
         prior = np.broadcast_to(0.0, self.shape) if self.prior is None else self.prior
         return prior.reshape(-1, self.shape[-1])
 
+    def prior_counts(self, row: int) -> Array:
+        if self.prior is None:
+            return np.zeros(self.shape[-1])
+        return np.asarray(self.prior[np.unravel_index(row, self.shape[:-1])])
+
     @property
     def parameter_count(self) -> int:
         return self.probabilities.size // self.shape[-1] * (self.shape[-1] - 1)

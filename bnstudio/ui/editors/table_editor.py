@@ -1,5 +1,7 @@
 """The table editor: the grid, the choice of unit, and help with unfinished rows."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -12,6 +14,9 @@ from bnstudio.ui.editors.table_view import TableView
 from bnstudio.ui.session import Session
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, button, column, holding, label, literal, row, tooltip
 from bnstudio.wording import counted
+
+if TYPE_CHECKING:
+    from bnstudio.ui.editors.row_plot import RowPlot
 
 
 class TableEditor(QFrame):
@@ -29,10 +34,17 @@ class TableEditor(QFrame):
         self.complement = button("Complement", self._complement)
         self.confirm = button("Confirm", self._confirm, tip="These numbers are right as they stand")
         self._create = button("Create a table", self._create_table)
+        self.plotting = button("Plot", self._show_plot, tip="Prior, likelihood and posterior of the cell")
+        self.plotting.setCheckable(True)
+        self.plotting.setChecked(True)
+        self.plot: RowPlot | None = None
         tools = row(
-            self._title, 6, self.notice, self.normalise, self.complement, self.confirm, STRETCH, self.unit
-        )
-        self._body = holding(column(tools, self.view, self._refusal, spacing=8))
+            self._title, 6, self.notice, self.normalise, self.complement, self.confirm, STRETCH,
+            self.plotting, self.unit,
+        )  # fmt: skip
+        self._grid_and_plot = row(spacing=14)
+        self._grid_and_plot.addWidget(self.view, 3)
+        self._body = holding(column(tools, self._grid_and_plot, self._refusal, spacing=8))
         self._empty = holding(column(STRETCH, self._hint, row(STRETCH, self._create, STRETCH), STRETCH))
         self.setObjectName("panel")
         self.setLayout(column(self._body, self._empty, margins=(14, 10)))
@@ -88,6 +100,7 @@ class TableEditor(QFrame):
         node, table = self.view.cells.node, self.view.cells.table
         if not (node and table):
             return
+        self._show_plot()
         unfinished = len(table.unfinished_rows)
         self.normalise.setVisible(unfinished > 0)
         rest = self._column_to_complement() if unfinished else None
@@ -107,6 +120,21 @@ class TableEditor(QFrame):
             self.notice.setText(
                 "In brackets: the 95 % credible interval" if self.view.cells.shows_cases else ""
             )
+
+    def _show_plot(self) -> None:
+        cells, here = self.view.cells, self.view.currentIndex()
+        is_counted = cells.table is not None and cells.table.cases is not None
+        wanted = is_counted and self.plotting.isChecked()
+        self.plotting.setVisible(is_counted)
+        if wanted and not self.plot:
+            from bnstudio.ui.editors.row_plot import RowPlot
+
+            self.plot = RowPlot()
+            self._grid_and_plot.addWidget(self.plot, 2)
+        if self.plot:
+            self.plot.setVisible(wanted)
+            if wanted and cells.node and cells.table and 0 <= here.column() < len(cells.node.states):
+                self.plot.show_cell(cells.table, here.row(), here.column(), cells.node.states[here.column()])
 
     def _normalise(self) -> None:
         self.view.cells.change("Normalise", lambda table: row_edits.normalise(table, self._rows_to_mend()))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
-from bnstudio.document.cells import Unit, format_cell, parse_cell
+from bnstudio.document.cells import Unit, format_cell, parse_cell, short_count
 from bnstudio.errors import ModelError
 from bnstudio.model import edits, row_edits
 from bnstudio.model.definition import Array
@@ -82,13 +82,17 @@ class TableModel(QAbstractTableModel):
         return format_cell(value, self.unit, exact=exact)
 
     def _summary(self, row: int) -> str:
-        if self.shows_cases and self.is_finished(row):
-            return f"{self.cases[row]:,.6g} cases" if self.cases[row] else "no cases"
+        if self.table and self.shows_cases and self.is_finished(row):
+            cases = float(row_edits.observed_counts(self.table, row).sum())
+            return f"{short_count(cases)} case{'' if round(cases, 6) == 1 else 's'}" if cases else "no cases"
         total = float(self.rows[row].sum()) * (100 if self.unit is Unit.PERCENTAGES else 1)
         return f"{total:.9g}" if self.is_finished(row) else f"sums to {total:.10g}"
 
     def detail(self, row: int, column: int) -> str:
         """A cell's second line: its probability where counts are shown, and its credible interval."""
+        if column == self.rows.shape[1]:
+            prior = float(self.table.prior_counts(row).sum()) if self.table else 0.0
+            return f"and a prior of {short_count(prior)}" if prior else ""
         value, cases = float(self.rows[row, column]), float(self.cases[row])
         interval = row_edits.credible_interval(value * cases, cases) if cases else None
         span = f"({percent(interval[0])} to {percent(interval[1])} %)" if interval else ""

@@ -61,7 +61,7 @@ class CellDelegate(QStyledItemDelegate):
         if column == model.rows.shape[1]:
             finished = model.is_finished(row)
             painter.fillRect(rect, colour(shades.surface if finished else shades.error_soft))
-            painter.setPen(colour(shades.muted if finished else shades.error))
+            ink = shades.muted if finished else shades.error
         else:
             strength = round(0.42 * float(model.rows[row, column]), 2)
             painter.fillRect(rect, colour(shades.surface, shades.bar, strength))
@@ -69,12 +69,13 @@ class CellDelegate(QStyledItemDelegate):
                 focused = bool(state & QStyle.StateFlag.State_HasFocus)
                 painter.setPen(QPen(colour(shades.accent), 2 if focused else 1, j=Qt.PenJoinStyle.MiterJoin))
                 painter.drawRect(rect.adjusted(focused, focused, -1, -1))
-            if model.shows_cases:
-                painter.setFont(theme.font(11))
-                painter.setPen(colour(shades.muted))
-                painter.drawText(inside.adjusted(0, 20, 0, -3), RIGHT, model.detail(row, column))
-                inside.setHeight(26)
-            painter.setPen(colour(shades.text))
+            ink = shades.text
+        if model.shows_cases:
+            painter.setFont(theme.font(11))
+            painter.setPen(colour(shades.muted))
+            painter.drawText(inside.adjusted(0, 20, 0, -3), RIGHT, model.detail(row, column))
+            inside.setHeight(26)
+        painter.setPen(colour(ink))
         painter.setFont(option.font)
         painter.drawText(inside, RIGHT, elided(painter, model.text(row, column), inside.width()))
         painter.restore()

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+import bnstudio as bn
+from bnstudio.document.document import Document
+from bnstudio.layout.layered import placed
+from bnstudio.model.node import Node
+from bnstudio.model.project import Project
+from bnstudio.model.table import Table
+from bnstudio.ui.plots import Plot
+
+
+def editing(user, data, prior):
+    counts = np.add(data, prior)
+    table = Table(counts / counts.sum(), counts.sum(), prior=prior)
+    coin = Node(0, "coin", ("heads", "tails"), (), table)
+    user.session.open(Document(placed(Project(bn.Network((coin,))))))
+    user.edit_table("coin")
+    return user.bench.table
+
+
+def test_four_heads_in_five(user):
+    editor = editing(user, [4, 1], 1.0)
+    assert [mark.text for mark in editor.plot.marks] == [
+        "Posterior mean 5/7 = 71.4 %",
+        "Maximum likelihood 4/5 = 80.0 %",
+    ]
+    assert [curve.name for curve in editor.plot.curves] == ["Posterior", "Likelihood", "Prior"]
+    _, x, y = editor.plot.curves[0]
+    assert (np.trapezoid(y, x), np.trapezoid(x * y, x)) == pytest.approx((1, 5 / 7), abs=1e-3)
+    assert (editor.view.cells.text(0, 2), editor.view.cells.detail(0, 2)) == ("5 cases", "and a prior of 2")
+    user.press("Right")
+    assert editor.plot.marks[0].x == pytest.approx(2 / 7)
+    user.click(editor.plotting)
+    assert not editor.plot.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("data", "prior", "names"),
+    [
+        ([4, 1], 0.0, ["From the counts"]),
+        ([5, 0], 0.0, ["Likelihood"]),
+        ([0, 0], 0.01, ["Prior, with no cases"]),
+        ([1e9, 0], 0.25, ["Posterior", "Likelihood", "Prior"]),
+    ],
+)
+def test_only_the_curves_that_exist_are_drawn(user, data, prior, names):
+    assert [curve.name for curve in editing(user, data, prior).plot.curves] == names
+
+
+@pytest.mark.parametrize("y", [[-5.0], [2.0, 2.0], [-np.inf, 1, 3], np.sin(np.arange(100_000))])
+def test_any_curve_is_drawn(user, y):
+    plot = Plot("Score")
+    plot.resize(260, 140)
+    blank = plot.grab().toImage()
+    plot.show_curves([("", range(len(y)), y)], x_label="Step", y_label="Score")
+    assert plot.grab().toImage() != blank
