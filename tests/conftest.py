@@ -1,4 +1,3 @@
-import contextlib
 import os
 
 import pytest
@@ -22,12 +21,7 @@ def pytest_configure(config):
 def pytest_collection_finish(session):
     # Compiling takes longer than any test, and belongs to none of them.
     if session.items:
-        sets = [value for value in vars(loader).values() if isinstance(value, loader.KernelSet)]
-        for kernels in sets:
-            kernels.warm_in_background()
-        for kernels in sets:
-            with contextlib.suppress(ModuleNotFoundError):
-                kernels.load()
+        loader.EXACT.load()
 
 
 @pytest.fixture(autouse=True)
