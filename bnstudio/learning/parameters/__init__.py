@@ -1,0 +1,1 @@
+"""Learns a network's tables from cases: by counting, or by EM where cells are missing."""

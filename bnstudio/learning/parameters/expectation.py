@@ -1,0 +1,71 @@
+"""What the network expects of the missing cells: their counts, or a draw of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bnstudio.data.cases import Cases
+from bnstudio.errors import ImpossibleFindings, QueryError
+from bnstudio.kernels.marks import MISSING, Floats, Ints
+from bnstudio.learning.parameters.families import Families, log_weighted
+from bnstudio.learning.parameters.solver import RowSolver, Solved
+from bnstudio.model.network import Network
+from bnstudio.model.problems import require_finished
+from bnstudio.progress import UNWATCHED, Progress
+from bnstudio.wording import amount, listed
+
+_ROWS_AT_A_TIME = 2**16
+
+
+def expected_counts(
+    network: Network, cases: Cases, progress: Progress = UNWATCHED
+) -> tuple[list[Floats], float]:
+    """For each node, counts shaped like its table; and the log-likelihood of the known cells. Exact."""
+    require_finished(network)
+    families = Families.of(network, cases)
+    tables, counts = families.present_tables(), families.counted(cases, progress)
+    log_likelihood = log_weighted(counts, tables)
+    with RowSolver(families, cases, progress) as solver:
+        log_likelihood += _all_possible(solver.add_counts(tables, counts, barren_too=True)).log_likelihood
+    by_id = {node.id: table for node, table in zip(families.nodes, families.split(counts), strict=True)}
+    return [by_id[node.id] for node in network.nodes], log_likelihood
+
+
+def completed(
+    network: Network, cases: Cases, copies: int, seed: int, progress: Progress = UNWATCHED
+) -> Cases:
+    """All the rows, `copies` times over, with the missing cells drawn from their exact joint posterior."""
+    if copies < 1:
+        raise QueryError(f"The number of copies must be at least 1, not {copies}.")
+    require_finished(network)
+    families = Families.of(network, cases)
+    codes, set_in = np.tile(cases.codes, copies), np.tile(cases.set_in, copies)
+    with RowSolver(families, cases, progress) as solver:
+        _all_possible(solver.draw(families.present_tables(), codes, copies, seed))
+    # What is still empty has no known descendant, so it follows from its parents alone.
+    random = np.random.default_rng([seed, 0])
+    for node, (*parents, v) in zip(families.nodes, families.scopes, strict=True):
+        progress.check()
+        empty, bounds = np.flatnonzero(codes[v] == MISSING), network.table(node.name).cumsum(-1)
+        for first in range(0, len(empty), _ROWS_AT_A_TIME):
+            rows = empty[first : first + _ROWS_AT_A_TIME]
+            given = bounds[tuple(codes[parent, rows] for parent in parents)]
+            codes[v, rows] = (random.random((len(rows), 1)) * given[..., -1:] >= given[..., :-1]).sum(-1)
+        if len(set_in):
+            rows = empty[set_in[empty] == v]
+            codes[v, rows] = random.integers(len(node.states), size=len(rows))
+    return replace(cases, codes=codes, set_in=set_in)
+
+
+def case_numbers(rows: Ints) -> str:
+    """
+    >>> case_numbers(np.array([0])), case_numbers(np.arange(9))
+    ('case 1', 'cases 1, 2, 3, 4, 5 and 4 more')
+    """
+    return f"case{'s' if len(rows) > 1 else ''} {listed((amount(row + 1) for row in rows.tolist()), most=5)}"
+
+
+def _all_possible(solved: Solved) -> Solved:
+    if len(rows := solved.impossible):
+        raise ImpossibleFindings(f"The network gives a probability of zero to {case_numbers(rows)}.")
+    return solved
