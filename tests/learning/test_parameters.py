@@ -37,6 +37,15 @@ def test_a_row_that_no_case_reached():
     assert not table(smoothed, "B").needs_checking and not smoothed.notes
 
 
+def test_learned_tables_are_as_their_constructor_would_leave_them():
+    for node in fitted(pair(), [[0, 0], [1, 0]]).network.nodes:
+        learned, checked = node.definition, replace(node.definition)
+        assert learned == checked
+        for part in ("probabilities", "cases", "prior"):
+            got, expected = getattr(learned, part), getattr(checked, part)
+            assert (got.shape, got.strides, got.flags.writeable) == (expected.shape, expected.strides, False)
+
+
 def test_the_present_tables_as_the_prior():
     result = fitted(pair(), [[0, 1]], prior=10, prior_from="tables")
     np.testing.assert_allclose(counts(table(result, "A")), [[4, 7]])

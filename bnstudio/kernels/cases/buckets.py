@@ -63,7 +63,7 @@ def collect(
             for j in range(width):
                 part[j] = weight
         t = g.first[b]
-        while t >= 0:
+        while t >= 0 and not watch[CANCELLED]:
             offsets, table = listed[g.listed_at[t] :], (values if t < shared else arena)[g.source[t] :]
             _list_offsets(sizes, g, t, own, offsets)
             for state in range(sizes[v]):
@@ -83,11 +83,14 @@ def collect(
 
 @inlined
 def add_counts(
-    sizes: Ints, g: Group, count: int, shared: int, logs: bool, arena: Floats, listed: Offsets, counts: Floats
-) -> None:
+    sizes: Ints, g: Group, count: int, shared: int, logs: bool, arena: Floats, listed: Offsets,
+    counts: Floats, watch: Floats,
+) -> None:  # fmt: skip
     """Pass beliefs down, and add each family's posterior to its counts."""
     arena[g.source[shared + count - 1] + 1] = 1.0
     for b in range(count):
+        if watch[CANCELLED]:
+            break
         own, v, width = shared + count - 1 - b, g.nodes[b], g.width[b]
         message, belief = arena[g.source[own] :], arena[g.source[own] + width :]
         clique = arena[g.source[own] - width * sizes[v] :]

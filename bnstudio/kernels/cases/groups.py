@@ -10,7 +10,7 @@ from bnstudio.kernels.marks import MARKED, Ints, inlined, ints, kernel
 HOPELESS_CELLS = 1e12
 _WIDEST_SEPARATOR = 41  # two states each would pass HOPELESS_CELLS
 # A step of the search for an order is worth this many cells.
-_STEP_COST, _MOST_STEPS = 12.0, 3e6
+_STEP_COST, _MOST_STEPS = 25.0, 3e6
 
 
 class Group(NamedTuple):
@@ -132,9 +132,7 @@ def plan(sizes: Ints, g: Group, count: int, shared: int, bound: float) -> float:
     return float(max(cells, listed))
 
 
-def reorder(
-    sizes: Ints, nodes: Ints, bucket: Ints, starts: Ints, members: Ints, keep_first: bool
-) -> None:  # fmt: skip
+def reorder(sizes: Ints, nodes: Ints, bucket: Ints, starts: Ints, members: Ints, keep_first: bool) -> None:
     """Search for a good order, for a group whose loops make the first one dear."""
     count = len(nodes)
     before, local_sizes, late, places = ints(count, 0), ints(count, 0), ints(count, 0), ints(starts[-1], 0)

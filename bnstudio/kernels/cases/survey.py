@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts, kernel, loop
+from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts, inlined, kernel, loop
 
 # Not a power of two, or one row's entries would all compete for the same few lines of the cache.
 BLOCK = 160
@@ -77,3 +77,13 @@ def take_survey(
         if has_zeros[f]:
             for r in range(rows):
                 impossible[r] |= counts[r] & (gaps[r] == 0) & (values[cells[r]] == 0)
+
+
+@inlined
+def list_seeds(unsure: Ints, survey: Survey, r: int, seeds: Ints) -> int:
+    """List the nodes of a row that are empty and not barren, and return their number."""
+    count = 0
+    for v in unsure:
+        seeds[count] = v
+        count += survey.empty[v, r] & survey.needed[v, r]
+    return count

@@ -75,7 +75,7 @@ def fit_cases(
     counts, prior = families.counted(cases, progress), prior_of(families, options)
     problem = Problem(families, cases, counts, prior.counts, hidden - untold, 0.0)
     curves, run = _add_expected_counts(problem, options, progress, watch)
-    tables = zip(families.nodes, posterior_tables(families, counts, prior), strict=True)
+    tables = zip(families.nodes, posterior_tables(families, counts, prior, options), strict=True)
     unlocked = [(node, table) for node, table in tables if node.name not in options.locked]
     learned = [replace(node, definition=table) for node, table in unlocked]
     left = [network.nodes[v] for v in sorted(untold) if network.nodes[v].name not in options.locked]

@@ -54,16 +54,34 @@ def prior_notes(nodes: list[Node], options: FitOptions) -> list[str]:
     return notes
 
 
-def posterior_tables(families: Families, counts: Floats, prior: Prior) -> list[Table]:
+def posterior_tables(families: Families, counts: Floats, prior: Prior, options: FitOptions) -> list[Table]:
     """A row with neither cases nor a prior is uniform, and marks its table as needing a check.
 
     Under a positive prior a row that no case reached is the prior, which the user chose, so it is no guess.
     """
     counts = counts + prior.counts
     sums = families.row_sums(counts)
+    probabilities = families.normalised(counts)
+    if options.prior_from == "uniform" and options.prior:
+        return _valid_tables(families, probabilities, sums, prior.counts)
     guessed = np.logical_or.reduceat(sums == 0, families.starts[:-1]).tolist()
-    parts = (families.split(cells) for cells in (families.normalised(counts), sums, prior.imagined))
+    parts = (families.split(cells) for cells in (probabilities, sums, prior.imagined))
     return [
-        Table(probabilities, cases[..., 0], mark, imagined)
-        for probabilities, cases, imagined, mark in zip(*parts, guessed, strict=True)
+        Table(rows, cases[..., 0], mark, imagined)
+        for rows, cases, imagined, mark in zip(*parts, guessed, strict=True)
     ]
+
+
+def _valid_tables(families: Families, probabilities: Floats, sums: Floats, prior: Floats) -> list[Table]:
+    """Under a positive uniform prior nothing can be amiss, and `Table`'s checks would take as long as the
+    counting does."""
+    tables = []
+    each_cell = prior[families.starts[:-1]].tolist()
+    for rows, row_sums, count in zip(
+        families.split(probabilities), families.split(sums), each_cell, strict=True
+    ):
+        rows, cases = rows.copy(), row_sums[..., 0].copy()
+        rows.flags.writeable = cases.flags.writeable = False
+        tables.append(object.__new__(Table))
+        vars(tables[-1]).update(probabilities=rows, cases=cases, prior=np.broadcast_to(count, rows.shape))
+    return tables
