@@ -91,5 +91,7 @@ def losses(project: Project) -> list[str]:
         "notes": project.diagram.notes,
         "colours": project.diagram.colours,
         "counts of cases": any(isinstance(table, Table) and table.cases is not None for table in tables),
+        "bins": any(node.bins for node in project.network.nodes),
+        "the recipe for reading the data": project.recipe,
     }
     return [what for what, present in held.items() if present]

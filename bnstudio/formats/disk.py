@@ -7,10 +7,15 @@ import os
 import secrets
 import shutil
 import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bnstudio.errors import FileError, FormatError
 from bnstudio.wording import byte_size
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MOST_BYTES = 1_000_000_000
 _CHUNK = 1 << 24
@@ -20,9 +25,20 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+@contextlib.contextmanager
+def explaining_failures(path: Path) -> Iterator[None]:
+    """Turn what goes wrong in reading the file into a message."""
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FileError(f"{path} is damaged or is no gzip file: {error}.") from None
+    except OSError as error:
+        raise FileError(f"Cannot open {path}: {error.strerror}.") from None
+
+
 def read_bytes(path: Path) -> bytes:
     too_large = FileError(f"{path} holds more than {byte_size(MOST_BYTES)}, the limit for a model file.")
-    try:
+    with explaining_failures(path):
         if path.stat().st_size > MOST_BYTES:
             raise too_large
         chunks: list[bytes] = []
@@ -32,13 +48,9 @@ def read_bytes(path: Path) -> bytes:
                     raise too_large
                 chunks.append(chunk)
         return b"".join(chunks)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise FileError(f"{path} is damaged or is no gzip file: {error}.") from None
-    except OSError as error:
-        raise FileError(f"Cannot open {path}: {error.strerror}.") from None
 
 
-def decode_text(content: bytes) -> str:
+def _as_text(content: bytes) -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
     matches = from_bytes(
@@ -48,15 +60,28 @@ def decode_text(content: bytes) -> str:
     best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None:
         raise FormatError("This is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(best)
+    return best
+
+
+def decode_text(content: bytes) -> str:
+    return str(_as_text(content))
+
+
+def encoding_of(content: bytes) -> str:
+    """The encoding that `decode_text` would use, for a file too large to decode at once."""
+    return _as_text(content).encoding.replace("_", "-")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Whatever happens, `path` holds either all of its old content or all of the new."""
     if len(content) > MOST_BYTES:
         raise FileError(
             f"Cannot save {path}: a file of more than {byte_size(MOST_BYTES)} would not open again."
         )
+    write_pieces(path, [content])
+
+
+def write_pieces(path: Path, pieces: Iterable[bytes]) -> None:
+    """Whatever happens, `path` holds either all of its old content or all of the new."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
@@ -68,7 +93,8 @@ def write_atomically(path: Path, content: bytes) -> None:
             if target.exists():
                 with contextlib.suppress(PermissionError):  # some drives keep no modes
                     shutil.copymode(target, draft)
-            file.write(gzip.compress(content, 6, mtime=0) if is_gzipped(path) else content)
+            for piece in pieces:
+                file.write(gzip.compress(piece, 6, mtime=0) if is_gzipped(path) else piece)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

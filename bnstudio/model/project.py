@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from bnstudio.errors import ModelError
 from bnstudio.model.network import Network
+from bnstudio.model.recipe import Recipe
 
 Point = tuple[float, float]
 
@@ -73,6 +74,7 @@ class Project:
     title: str = ""
     description: str = ""
     citation: str = ""
+    recipe: Recipe | None = None
 
     def with_network(self, network: Network) -> "Project":
         return replace(self, network=network)

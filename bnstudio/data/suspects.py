@@ -1,0 +1,56 @@
+"""Values that look like codes for a missing cell."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bnstudio.data.spelling import folded
+from bnstudio.kernels.marks import Floats
+
+_LOW = frozenset([0, -1, -2, -7, -8, -9, -77, -88, -99, -99.9, -888, -999, -999.9, -9999, -99999])
+_HIGH = frozenset([9, 77, 88, 97, 98, 99, 99.9, 777, 888, 997, 998, 999, 999.9, 8888, 9999, 99999, 999999])
+_WORDS = frozenset(
+    ["-", "--", "–", "—", ".", "..", "??", "null", "<na>", "\\n", "n.a.", "n.a", "nd", "n.d.",
+     "nk", "n/k", "unk", "unknown", "notknown", "missing", "notrecorded", "notavailable", "notdone"]
+)  # fmt: skip
+
+
+def is_customary_code(number: float) -> bool:
+    return number in _LOW or number in _HIGH
+
+
+def suspected_words(states: Iterable[str]) -> list[str]:
+    states = list(states)
+    return [state for state in states if folded(state) in _WORDS and not (state == "-" and "+" in states)]
+
+
+def suspected_numbers(numbers: Floats, is_measurement: bool) -> list[float]:
+    """Customary codes that lie at either end, well apart from the other numbers.
+
+    >>> suspected_numbers(np.array([-999.0, 0, 0, *range(90, 180)]), True)
+    [-999.0, 0.0]
+    """
+    if (
+        np.fmin.reduce(numbers, initial=np.inf) not in _LOW
+        and np.fmax.reduce(numbers, initial=0) not in _HIGH
+    ):
+        return []
+    ordered = np.sort(numbers[~np.isnan(numbers)])
+    found: list[float] = []
+    for sign, codes in ((1, _LOW), (-1, _HIGH)):
+        rest, passed = ordered if sign > 0 else -ordered[::-1], []
+        while len(rest) and (code := float(sign * rest[0]) + 0.0) in codes:
+            end, rest = rest[0], rest[rest.searchsorted(rest[0], "right") :]
+            passed.append(code)
+            if len(rest) and rest[0] < rest[-1] and _stands_apart(end, rest, code, is_measurement):
+                found += passed
+                passed = []
+    return found
+
+
+def _stands_apart(end: float, rest: Floats, code: float, is_measurement: bool) -> bool:
+    if code < 0 <= rest[0] and (is_measurement or code < -2):
+        return True
+    gap, spread = rest[0] - end, rest[len(rest) * 3 // 4] - rest[len(rest) // 4]
+    step = np.median(np.diff(np.unique(rest)))
+    return bool(gap > spread and gap > 3 * step and (is_measurement or code != 0))

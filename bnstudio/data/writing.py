@@ -1,0 +1,59 @@
+"""Writes a table of results as CSV."""
+
+import math
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.data.numerals import number_of
+from bnstudio.formats.disk import write_pieces
+from bnstudio.progress import UNWATCHED, Progress
+
+Values = Sequence[str] | NDArray[Any]
+
+_CELLS_AT_ONCE = 100_000
+
+
+def write_csv(
+    path: str | os.PathLike[str],
+    headings: Sequence[str],
+    columns: Sequence[Values],
+    progress: Progress = UNWATCHED,
+) -> None:
+    """Atomically, in UTF-8. A column is texts, or an array of numbers, in which NaN is an empty cell."""
+    if len(headings) != len(columns) or len({len(column) for column in columns}) != 1:
+        raise ValueError("A table needs a heading for each column, and columns of one length.")
+    write_pieces(Path(path), _pieces(headings, columns, progress))
+
+
+def as_cell(text: str) -> str:
+    """Quoted where CSV needs it, and behind an apostrophe where a spreadsheet would run it as a formula.
+
+    >>> [as_cell(text) for text in ("=1+1", "-3", "a,b")]
+    ["'=1+1", '-3', '"a,b"']
+    """
+    if re.match(r"\s*[-=+@＝＋－＠].|[\t\r]", text, re.DOTALL) and math.isnan(number_of(text)):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
+
+
+def _cells(values: Values) -> list[str]:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+        return msgspec.json.encode(values.tolist()).decode()[1:-1].replace("null", "").split(",")
+    cells = {value: as_cell(str(value)) for value in set(values)}
+    return [cells[value] for value in values]
+
+
+def _pieces(headings: Sequence[str], columns: Sequence[Values], progress: Progress) -> Iterator[bytes]:
+    yield (",".join(map(as_cell, headings)) + "\n").encode(errors="replace")
+    rows, step = len(columns[0]), max(_CELLS_AT_ONCE // len(columns), 1)
+    for start in range(0, rows, step):
+        progress.report(start / rows)
+        cells = zip(*(_cells(column[start : start + step]) for column in columns), strict=True)
+        yield "".join([(",".join(row) or '""') + "\n" for row in cells]).encode(errors="replace")
