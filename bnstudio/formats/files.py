@@ -59,7 +59,8 @@ def content_of(path: Path) -> bytes:
 
 def parse(path: Path, content: bytes) -> Project:
     try:
-        return format_of(path).read(decode_text(content))
+        known, text = format_of(path), decode_text(content)
+        return project_file.read(text, path.parent) if known is NATIVE else known.read(text)
     except FormatError as error:
         raise FormatError(error.cause, error.line, path) from None
     except ModelError as error:
@@ -79,7 +80,10 @@ def load(source: PathLike) -> Network:
 
 def serialise(project: Project, path: Path) -> bytes:
     try:
-        return format_of(path).write(project).encode()
+        known = format_of(path)
+        return (
+            project_file.write(project, path.parent) if known is NATIVE else known.write(project)
+        ).encode()
     except UnicodeEncodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 20]
         raise FileError(f"Cannot save {path}: some text is not valid Unicode, near {near!a}.") from None

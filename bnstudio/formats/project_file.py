@@ -4,19 +4,23 @@ import contextlib
 import json
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
 from bnstudio.errors import FormatError, ModelError
+from bnstudio.formats.recipe_json import recipe_from_json, recipe_to_json
+from bnstudio.model.bins import Bins
+from bnstudio.model.definition import Array
 from bnstudio.model.network import Network
 from bnstudio.model.node import ID_LIMIT, Node
 from bnstudio.model.project import Diagram, Note, Point, Project, check_look
 from bnstudio.model.table import Table, check_shape
 from bnstudio.wording import counted, quoted
 
-VERSION = 1
+VERSION = 2
 _KIND = "bnstudio"
 
 _Id = Annotated[int, msgspec.Meta(ge=0, lt=ID_LIMIT)]
@@ -31,6 +35,13 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     rows: list[list[float]]
     cases: list[float] | None = None
     needs_checking: bool = False
+    prior: float | list[list[float]] | None = None
+
+
+class _Bins(msgspec.Struct, forbid_unknown_fields=True):
+    states: tuple[int, ...]
+    cuts: tuple[float, ...] = ()
+    unit: str = ""
 
 
 class _Node(msgspec.Struct, forbid_unknown_fields=True):
@@ -43,6 +54,7 @@ class _Node(msgspec.Struct, forbid_unknown_fields=True):
     position: Point | None = None
     colour: str = ""
     table: _Table | None = None
+    bins: _Bins | None = None
 
 
 class _Note(msgspec.Struct, forbid_unknown_fields=True):
@@ -58,6 +70,7 @@ class _File(_Header, forbid_unknown_fields=True):
     citation: str = ""
     nodes: list[_Node] = []
     notes: list[_Note] = []
+    recipe: dict[str, Any] | None = None
 
 
 def _decode(text: str, kind: type[Any]) -> Any:
@@ -89,7 +102,8 @@ def _blaming(what: str) -> Iterator[None]:
         raise FormatError(f"{what} is wrong. {error}") from None
 
 
-def read(text: str) -> Project:
+def read(text: str, folder: Path | None = None) -> Project:
+    """`folder` is where the file lies, and where its recipe's data is looked for first."""
     if not text.strip():
         raise FormatError("The file is empty.")
     if (version := version_of(text)) > VERSION:
@@ -119,7 +133,9 @@ def read(text: str) -> Project:
         notes,
     )
     network = Network(_read_node(node, by_name) for node in file.nodes)
-    return Project(network, diagram, file.title, file.description, file.citation)
+    with _blaming("The recipe"):
+        recipe = None if file.recipe is None else recipe_from_json(file.recipe, folder)
+    return Project(network, diagram, file.title, file.description, file.citation, recipe)
 
 
 def _read_node(node: _Node, by_name: dict[str, _Node]) -> Node:
@@ -137,11 +153,17 @@ def _read_node(node: _Node, by_name: dict[str, _Node]) -> Node:
             raise FormatError(f"{whose} needs {counted(count, 'row')} of {counted(shape[-1], 'number')}.")
         if cases is not None and len(cases) != count:
             raise FormatError(f"{whose} needs one number of cases for each of its {counted(count, 'row')}.")
+        prior = node.table.prior
+        if isinstance(prior, list) and list(map(len, prior)) != list(map(len, rows)):
+            raise FormatError(f"{whose} needs a prior of one number, or of a number for each cell.")
         with _blaming(whose):
+            counts = None if prior is None else np.reshape(prior, shape if isinstance(prior, list) else ())
             counted_cases = None if cases is None else np.array(cases)
-            table = Table(np.reshape(rows, shape), counted_cases, node.table.needs_checking)
+            table = Table(np.reshape(rows, shape), counted_cases, node.table.needs_checking, counts)
+    with _blaming(f"The binning of {quoted(node.name)}"):
+        bins = Bins(node.bins.cuts, node.bins.states, node.bins.unit) if node.bins else None
     ids = tuple(parent.id for parent in parents)
-    return Node(node.id, node.name, node.states, ids, table, node.title, node.description)
+    return Node(node.id, node.name, node.states, ids, table, node.title, node.description, bins)
 
 
 class _Lines(str):
@@ -163,15 +185,45 @@ def _object(**fields: object) -> _Lines:
     return _block("{", lines, "}")
 
 
-def _write_table(table: Table) -> _Lines:
+def _write_rows(rows: Array) -> _Lines:
     # In pieces, between which the window's thread can run.
-    pieces = (table.rows[start : start + 10_000].tolist() for start in range(0, len(table.rows), 10_000))
-    rows = (msgspec.json.encode(p).decode()[1:-1].replace(",", ", ").replace("], ", "],\n") for p in pieces)
+    pieces = (rows[start : start + 10_000].tolist() for start in range(0, len(rows), 10_000))
+    lines = (msgspec.json.encode(p).decode()[1:-1].replace(",", ", ").replace("], ", "],\n") for p in pieces)
+    return _block("[", lines, "]")
+
+
+def _write_table(table: Table) -> _Lines:
+    prior: object = None
+    if table.prior is not None:
+        counts = table.prior.reshape(table.rows.shape)
+        in_use = counts[table.row_cases > 0]  # the other rows have no prior, whatever is written
+        prior = float(in_use.max()) if in_use.min() == in_use.max() else _write_rows(counts)
     cases = None if table.cases is None else _block("[", map(repr, table.row_cases.tolist()), "]")
-    return _object(needs_checking=table.needs_checking, rows=_block("[", rows, "]"), cases=cases)
+    return _object(
+        needs_checking=table.needs_checking, rows=_write_rows(table.rows), cases=cases, prior=prior
+    )
 
 
-def write(project: Project) -> str:
+def _write_recipe(recipe: dict[str, Any]) -> _Lines:
+    """A file or a column to a line."""
+    lines = []
+    for key, value in recipe.items():
+        is_listed = key in ("sources", "columns")
+        texts = [json.dumps(item, ensure_ascii=False) for item in (value if is_listed else [value])]
+        lines.append(f'"{key}": {_block("[", texts, "]") if is_listed else texts[0]}')
+    return _block("{", lines, "}")
+
+
+def _version_for(project: Project) -> int:
+    """The earliest that holds all of it, so that an earlier BN Studio opens what it can."""
+    nodes = project.network.nodes
+    has_prior = any(
+        isinstance(node.definition, Table) and node.definition.prior is not None for node in nodes
+    )
+    return 2 if project.recipe or has_prior or any(node.bins for node in nodes) else 1
+
+
+def write(project: Project, folder: Path | None = None) -> str:
     network, diagram = project.network, project.diagram
     nodes = (
         _object(
@@ -182,6 +234,7 @@ def write(project: Project) -> str:
             position=diagram.positions.get(node.id),
             colour=diagram.colours.get(node.id),
             states=node.states,
+            bins=node.bins and _object(cuts=node.bins.cuts, states=node.bins.states, unit=node.bins.unit),
             parents=network.parents(node.name),
             table=_write_table(node.definition) if isinstance(node.definition, Table) else None,
         )
@@ -193,11 +246,12 @@ def write(project: Project) -> str:
     ]
     file = _object(
         format=_KIND,
-        version=VERSION,
+        version=_version_for(project),
         title=project.title,
         description=project.description,
         citation=project.citation,
         nodes=_block("[", nodes, "]"),
         notes=notes and _block("[", notes, "]"),
+        recipe=project.recipe and _write_recipe(recipe_to_json(project.recipe, folder)),
     )
     return file + "\n"

@@ -144,7 +144,7 @@ def test_convert_there_and_back(run):
 
 
 def test_convert_replaces_a_newer_file_only_by_force(run, tmp_path):
-    (tmp_path / "new.bnstudio").write_text('{"format": "bnstudio", "version": 2}')
+    (tmp_path / "new.bnstudio").write_text('{"format": "bnstudio", "version": 99}')
     assert "give --force" in run("convert", "asia", "new.bnstudio").err
     assert run("convert", "asia", "new.bnstudio", "--force").status == 0
     assert bn.load("new.bnstudio") == ASIA

@@ -59,7 +59,7 @@ def test_our_own_saves_a_touch_and_a_deletion_are_no_conflict(document):
 
 
 def test_saving_as_spares_a_newer_file_and_refuses_a_format_that_loses_things(document, tmp_path):
-    (newer := tmp_path / "newer.bnstudio").write_text('{"format": "bnstudio", "version": 2}')
+    (newer := tmp_path / "newer.bnstudio").write_text('{"format": "bnstudio", "version": 99}')
     with pytest.raises(bn.WouldOverwrite, match="newer"):
         save(document, newer)
     with pytest.raises(bn.FileError, match="Export"):

@@ -65,7 +65,7 @@ def test_saving_keeps_links_and_permissions(old_file):
 
 
 def test_a_newer_file_is_neither_opened_nor_replaced_unasked(old_file):
-    old_file.write_text(newer := '{"format": "bnstudio", "version": 2, "nodes": {"new": "shape"}}')
+    old_file.write_text(newer := '{"format": "bnstudio", "version": 99, "nodes": {"new": "shape"}}')
     with pytest.raises(bn.FormatError, match="newer BN Studio"):
         bn.load(old_file)
     with pytest.raises(bn.WouldOverwrite, match="newer BN Studio"):

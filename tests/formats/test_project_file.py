@@ -86,7 +86,7 @@ def test_one_changed_row_is_one_line_of_a_diff():
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("version", 2, "newer BN Studio .format version 2"),
+        ("version", 3, "newer BN Studio .format version 3"),
         ("version", 0, "not a BN Studio project"),
         ("format", "other", "not a BN Studio project"),
         ("findings", {}, "unknown field `findings`"),
