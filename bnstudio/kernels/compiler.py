@@ -8,6 +8,7 @@ import numba
 from numba.extending import register_jitable
 
 from bnstudio.kernels import cache, marks
+from bnstudio.kernels.linking import CalleeCompiler
 from bnstudio.kernels.loader import KernelSet
 
 INT, FLOAT = numba.int64, numba.float64
@@ -23,7 +24,7 @@ def compile_entry(kernels: KernelSet, function: Callable[..., Any], *arguments: 
     with _one_at_a_time:
         while marks.MARKED:
             callee, options = marks.MARKED.pop()
-            register_jitable(**_OPTIONS, **options)(callee)
+            register_jitable(pipeline_class=CalleeCompiler, **_OPTIONS, **options)(callee)
         folder = cache.prepared(kernels.folder)
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
