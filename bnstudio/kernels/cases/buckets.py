@@ -5,10 +5,18 @@ Each clique is kept, because with it the way down is one multiplication, and a d
 
 import math
 
+import numpy as np
+
 from bnstudio.kernels.cases.groups import Group
 from bnstudio.kernels.exact.arithmetic import gather, one, times
 from bnstudio.kernels.marks import Codes, Floats, Ints, Offsets, inlined, loop
 from bnstudio.progress import CANCELLED
+
+
+@inlined
+def _lone_cell(g: Group, i: int, state: int) -> np.uint64:
+    """Unsigned, which spares the test for an index that counts from the end."""
+    return np.uint64(g.lone_cells[np.uint64(i)] + state * g.lone_strides[np.uint64(i)])
 
 
 @inlined
@@ -59,7 +67,7 @@ def collect(
         for state in range(sizes[v]):
             weight, part = one(logs), clique[state * width :]
             for i in range(g.lone_first[v], g.lone_end[v]):
-                weight = times(weight, values[g.lone_cells[i] + state * g.lone_strides[i]], logs)
+                weight = times(weight, values[_lone_cell(g, i, state)], logs)
             for j in range(width):
                 part[j] = weight
         t = g.first[b]
@@ -102,7 +110,7 @@ def add_counts(
                 part[j] *= belief[j]
                 marginal += part[j]
             for i in range(g.lone_first[v], g.lone_end[v]):
-                counts[g.lone_cells[i] + state * g.lone_strides[i]] += marginal
+                counts[_lone_cell(g, i, state)] += marginal
         t = g.first[b]
         while t >= 0:
             offsets, table = listed[g.listed_at[t] :], counts[g.source[t] if t < shared else 0 :]

@@ -45,7 +45,7 @@ def take_survey(
     graph: Graph, values: Floats, has_zeros: Ints, codes: Codes, set_in: Shorts, first: int, target: int,
     keep_barren: bool, survey: Survey, impossible: Shorts,
 ) -> None:  # fmt: skip
-    """Survey a row for each place in `impossible`, and mark there those whose known cells meet a zero."""
+    """Survey a row for each place in `impossible`, and put 1 there if its known cells meet a zero."""
     rows = len(impossible)
     for v in range(len(graph.sizes)):
         column, empty, needed = codes[v, first:], survey.empty[v], survey.needed[v]

@@ -17,6 +17,8 @@ from bnstudio.progress import Progress
 
 # Runs that end on the same peak still differ by about this many of their last steps.
 _STEPS_OF_SLACK = 50
+# A run that has taken this many times as long as the best is given up, if its pace cannot catch up.
+_PATIENCE = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Problem(NamedTuple):
 class Run(NamedTuple):
     counts: Floats
     objective: float
+    iterations: int
     gain: float  # in the last iteration, for each case
     converged: bool
 
@@ -73,16 +76,16 @@ class Maximiser:
         problem, options = self._problem, self._options
         starts = Starts(problem.families, problem.counts + self._prior, problem.hidden, options.seed)
         with RowSolver(problem.families, problem.cases, self._progress) as solver:
-            best = self._climb(solver, starts.tables(0))
+            best = self._climb(solver, starts.tables(0), None)
             # A relabelling of the same peak must not displace the meaning that the hidden states were given.
             lead = starts.first_is_informed * _STEPS_OF_SLACK * options.tolerance * problem.cases.rows
             for number in range(1, self._run_count):
-                run = self._climb(solver, starts.tables(number))
+                run = self._climb(solver, starts.tables(number), best)
                 if run.objective > best.objective + lead:
                     best, lead, self.curves = run, 0.0, Curves(self.curves.runs, number)
         return best
 
-    def _climb(self, solver: RowSolver, tables: Floats) -> Run:
+    def _climb(self, solver: RowSolver, tables: Floats, best: Run | None) -> Run:
         problem, options, earlier = self._problem, self._options, self.curves
         curve: list[float] = []
         objective, done = -math.inf, 0.0
@@ -97,8 +100,14 @@ class Maximiser:
                 self._watch(self.curves)
             before, objective = objective, curve[-1] + log_weighted(self._prior, tables)
             gain = (objective - before) / problem.cases.rows
-            if gain < options.tolerance or len(curve) == options.max_iterations:
-                return Run(counts, objective, gain, gain < options.tolerance)
+            left = options.max_iterations - len(curve)
+            outrun = (
+                best is not None
+                and len(curve) > _PATIENCE * best.iterations
+                and objective + (objective - before) * left < best.objective
+            )
+            if gain < options.tolerance or not left or outrun:
+                return Run(counts, objective, len(curve), gain, gain < options.tolerance)
             tables = problem.families.normalised(counts + self._prior)
             done = max(done, self._share_done(gain, len(curve)))
 

@@ -1,10 +1,11 @@
 """A mixture model is a network with a class node that no column records."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bnstudio.data.cases import MOST_STATES
 from bnstudio.errors import ModelError
-from bnstudio.model.edits import add_arc, add_node
+from bnstudio.model.edits import add_node
 from bnstudio.model.network import Network
 
 
@@ -18,13 +19,13 @@ def with_hidden_class(
     count = len(classes) if isinstance(classes, Sequence) else classes
     if not 2 <= count <= MOST_STATES:
         raise ModelError(f"A hidden class node needs from 2 to {MOST_STATES} classes, not {count}.")
-    chosen = [
-        network.node(child).id for child in dict.fromkeys(network.names if children is None else children)
-    ]
+    chosen = [network.node(child) for child in (network.names if children is None else children)]
     if not chosen:
         raise ModelError("A hidden class node needs at least one child to be learned from.")
     states = classes if isinstance(classes, Sequence) else [f"class {k + 1}" for k in range(count)]
     network = add_node(network, name, states)
-    for child in chosen:
-        network = add_arc(network, network.nodes[-1].id, child)
-    return network
+    hidden = network.nodes[-1].id
+    return network.replacing(
+        replace(n, parents=(*n.parents, hidden), definition=n.definition and n.definition.with_parent(count))
+        for n in chosen
+    )
