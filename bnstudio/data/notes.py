@@ -67,5 +67,10 @@ def _remarks(table: RawTable, column: Column) -> Iterator[str]:
         if declared and (strangers := [p for p, _ in used if cells.keys[p] not in declared]):
             yield f"{name} has values that the file does not declare: {some(strangers)}."
     if column.suspects:
-        codes = "a code" if len(column.suspects) == 1 else "codes"
-        yield f"In {name}, {listed(map(quoted, column.suspects))} may be {codes} for a missing value."
+        yield suspicion(column)
+
+
+def suspicion(column: Column) -> str:
+    """The note on a column that has `suspects`."""
+    values, codes = listed(map(quoted, column.suspects)), "a code" if len(column.suspects) == 1 else "codes"
+    return f"In {quoted(column.name)}, {values} may be {codes} for a missing value."

@@ -1,10 +1,9 @@
 """The case at hand: findings and a target. It lives in memory only."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from bnstudio.document.cells import parse_amount
+from bnstudio.document.cells import parse_measurement
 from bnstudio.errors import QueryError
 from bnstudio.model.findings import Finding, Kind
 from bnstudio.model.network import Network
@@ -17,11 +16,7 @@ def typed_finding(node: Node, text: str) -> Finding:
     text = text.strip()
     if text in node.states:
         return Finding(Kind.OBSERVED, (text,))
-    digits = text.removesuffix(node.bins.unit if node.bins else "")
-    # A table's cell may hold 25% or 1/4, but 120/80 is not 1.5.
-    if not re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*", digits):
-        raise QueryError(f"{quoted(text)} is not a number. Type one such as 63 or 4.2.")
-    return Finding.measured(node, float(parse_amount(digits)))
+    return Finding.measured(node, parse_measurement(text.removesuffix(node.bins.unit if node.bins else "")))
 
 
 @dataclass(frozen=True)

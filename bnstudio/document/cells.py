@@ -41,6 +41,13 @@ def parse_amount(text: str) -> Decimal:
     return parse_number(text)
 
 
+def parse_measurement(text: str) -> float:
+    """A table's cell may hold 25% or 1/4, but a blood pressure of 120/80 is not 1.5."""
+    if not re.fullmatch(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*", text):
+        raise ModelError(f"{quoted(text)} is not a number. Type one such as 63 or 4.2.")
+    return float(parse_amount(text))
+
+
 def parse_cell(text: str, unit: Unit) -> float:
     """A probability, or a count. A percent sign or a fraction means the same whatever the table shows."""
     number = parse_amount(text) if unit is Unit.COUNTS else parse_number(text)

@@ -18,6 +18,14 @@ def file_to_open(parent: QWidget, folder: Path) -> Path | None:
     return Path(name) if name else None
 
 
+def tables_to_open(parent: QWidget | None, title: str, folder: Path) -> list[Path]:
+    from bnstudio.data.sources import SUFFIXES
+
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".gz"))
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder), f"Tables ({patterns});;All files (*)")
+    return list(map(Path, names))
+
+
 def file_to_write(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:
     """`kind` names the suggested suffix. The dialog adds the suffix, so it asks before replacing."""
     dialog = QFileDialog(parent, title, str(suggested))

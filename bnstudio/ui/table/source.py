@@ -1,0 +1,238 @@
+"""The window's table of cases. Its recipe is in the project, and the dataset here follows that."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
+
+from bnstudio.document import recent
+from bnstudio.errors import Error
+from bnstudio.model import recipe_edits
+from bnstudio.model.recipe import Recipe, Source
+from bnstudio.progress import Progress
+from bnstudio.ui.dialogs import prompts
+from bnstudio.ui.session import Session
+
+if TYPE_CHECKING:
+    from bnstudio.data.dataset import Dataset
+
+How = Literal["open", "replay", "append"]
+Paths = Sequence[str | os.PathLike[str]]
+Work = Callable[[Progress], "Dataset"]
+
+_LANE = "table"
+_TITLES = {"open": "Open a table", "replay": "Read another file the same way", "append": "Append files"}
+
+
+def _sources(paths: Paths) -> tuple[Source, ...]:
+    return tuple(Source(os.path.abspath(path)) for path in paths)
+
+
+# These run on a worker, so that loading the readers does not hold up the window either.
+def _edited(dataset: "Dataset | None", recipe: Recipe) -> Work:
+    def work(progress: Progress) -> "Dataset":
+        from bnstudio.data.restoring import edited
+
+        return edited(dataset, recipe, progress)
+
+    return work
+
+
+def _restored(dataset: "Dataset | None", recipe: Recipe) -> Work:
+    def work(progress: Progress) -> "Dataset":
+        from bnstudio.data.restoring import restored
+
+        return restored(dataset, recipe, progress)
+
+    return work
+
+
+def _replayed(recipe: Recipe, paths: Paths) -> Work:
+    def work(progress: Progress) -> "Dataset":
+        from bnstudio.data.reading import read_table
+
+        return read_table(list(paths), recipe=recipe, progress=progress)
+
+    return work
+
+
+class TableSource(QObject):
+    """An edit enters the project once the data has completed it, so that it is one step of undo.
+
+    `error` is why the project's recipe gives no dataset. An edit that fails is reported and changes nothing,
+    unless a file was refused: then the choices are kept, so that they can be put right.
+    """
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._forget()
+        session.opened.connect(self._start_over)
+        session.edited.connect(self._follow)
+
+    def _forget(self) -> None:
+        self.error: Error | None = None
+        self.latest: Dataset | None = None  # what a preview can go on showing while the next is made
+        self._wanted: Recipe | None = None
+        self._followed: Recipe | None = None
+        self._is_active = False
+
+    def _start_over(self) -> None:
+        self._forget()
+        self.changed.emit()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._wanted is not None
+
+    @property
+    def dataset(self) -> "Dataset | None":
+        return None if self.is_busy or self.error else self.latest
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """What the next edit starts from. It includes an edit that is still being worked out."""
+        dataset = self.dataset
+        return self._wanted or (self._session.project.recipe if dataset is None else dataset.recipe)
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the work under way goes back to the files, so that the columns may be others."""
+        wanted, latest = self._wanted, self.latest
+        if wanted is None:
+            return False
+        return latest is None or not wanted.columns or wanted.sources != latest.recipe.sources
+
+    @property
+    def lost_file(self) -> int | None:
+        """The place among the recipe's sources of a file that is no longer there."""
+        sources = self.recipe.sources if self.recipe and self.error else ()
+        return next((place for place, source in enumerate(sources) if not os.path.exists(source.path)), None)
+
+    def activate(self) -> None:
+        """Until this is called, a project's files are left unread."""
+        self._is_active = True
+        self._follow()
+
+    def reload(self) -> None:
+        self._session.jobs.drop(_LANE)
+        self._forget()
+        self.activate()
+
+    def open(self, paths: Paths) -> None:
+        recipe = Recipe(_sources(paths))
+        self._attempt("Open table", recipe, _edited(None, recipe))
+
+    def replay(self, paths: Paths) -> None:
+        if (recipe := self.recipe) and recipe.columns:
+            self._attempt("Replay recipe", replace(recipe, sources=_sources(paths)), _replayed(recipe, paths))
+        else:
+            self.open(paths)
+
+    def append(self, paths: Paths) -> None:
+        if (recipe := self.recipe) and recipe.sources:
+            self.edit("Append files", replace(recipe, sources=recipe.sources + _sources(paths)))
+        else:
+            self.open(paths)
+
+    def choose(self, how: How = "open") -> None:
+        if paths := self._ask(_TITLES[how]):
+            {"open": self.open, "replay": self.replay, "append": self.append}[how](paths)
+
+    def find_lost_file(self) -> None:
+        recipe, place = self.recipe, self.lost_file
+        if (
+            recipe
+            and place is not None
+            and (paths := self._ask(f"Find {Path(recipe.sources[place].path).name}"))
+        ):
+            moved = recipe_edits.set_reading(recipe, place, path=os.path.abspath(paths[0]))
+            others_are_there = all(os.path.exists(source.path) for source in moved.sources)
+            if others_are_there:
+                self._attempt("Find table", moved, _restored(None, moved))
+            else:
+                self._session.edit("Find table", replace(self._session.project, recipe=moved))
+
+    def _ask(self, title: str) -> list[Path]:
+        known = [Path(source.path) for source in self.recipe.sources] if self.recipe else []
+        folders = (path.parent for path in known + recent.recent_files() if os.path.isdir(path.parent))
+        return prompts.tables_to_open(QApplication.activeWindow(), title, next(folders, Path.home()))
+
+    def edit(self, label: str, recipe: Recipe) -> None:
+        base = self.latest if recipe.columns else None
+        self._attempt(label, recipe, _edited(base, recipe), base)
+
+    def change(self, label: str, edit: Callable[[Recipe], Recipe]) -> None:
+        """As `edit`, and the user is told if the change makes no sense."""
+        if recipe := self.recipe:
+            try:
+                self.edit(label, edit(recipe))
+            except Error as error:
+                self._session.report(error)
+                self.changed.emit()
+
+    def set_outcome(self, name: str | None) -> None:
+        if name is not None:
+            self.change("Set outcome", lambda recipe: recipe_edits.set_role(recipe, name, "outcome"))
+        elif outcome := self.recipe and self.recipe.outcome:
+            self.change("Set outcome", lambda recipe: recipe_edits.set_role(recipe, outcome.name, "used"))
+
+    def _attempt(self, label: str, recipe: Recipe, work: Work, base: "Dataset | None" = None) -> None:
+        def enter(entered: Recipe, dataset: "Dataset | None", error: Error | None) -> None:
+            project = self._session.project
+            self._followed = project.recipe if entered == project.recipe else entered
+            self._wanted, self.latest, self.error = None, dataset, error
+            self._session.edit(label, replace(project, recipe=self._followed))
+            self.changed.emit()
+
+        def failed(error: Error) -> None:
+            from bnstudio.data.raw_table import TableRefused
+
+            if isinstance(error, TableRefused) and os.path.isfile(error.reading.source.path):
+                enter(recipe, base, error)
+                return
+            self._wanted = None
+            self._session.report(error)
+            self.changed.emit()
+            self._follow()
+
+        if self.is_busy and self.latest is None:
+            self._followed = None  # the reading that this replaces must start again if this fails
+        self._is_active = True
+        self._run(recipe, work, lambda dataset: enter(dataset.recipe, dataset, None), failed)
+
+    def _follow(self) -> None:
+        recipe = self._session.project.recipe
+        if not self._is_active or recipe is self._followed:
+            return
+        self._followed = recipe
+
+        def arrive(dataset: "Dataset | None", error: Error | None = None) -> None:
+            self._wanted, self.latest, self.error = None, dataset, error
+            self.changed.emit()
+
+        if recipe is None:
+            self._session.jobs.drop(_LANE)
+            arrive(None)
+        else:
+            self._run(recipe, _restored(self.latest, recipe), arrive, lambda error: arrive(None, error))
+
+    def _run(
+        self, recipe: Recipe, work: Work, done: Callable[["Dataset"], None], failed: Callable[[Error], None]
+    ) -> None:
+        def with_notes(progress: Progress) -> "Dataset":
+            dataset = work(progress)
+            dataset.find_notes(progress)
+            return dataset
+
+        self._wanted = recipe
+        title = "Reading the table" if self.is_reading else "Updating the table"
+        self._session.jobs.run(_LANE, title, with_notes, done, failed, patience=0.08)
+        if self.is_busy:
+            self.changed.emit()
