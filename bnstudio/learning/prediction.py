@@ -3,12 +3,14 @@
 import numpy as np
 
 from bnstudio.data.cases import Cases
+from bnstudio.data.matching import encode_for
 from bnstudio.errors import ImpossibleFindings
 from bnstudio.inference.exact import clique_tree
 from bnstudio.inference.question import pose
 from bnstudio.kernels.exact.factors import INTERVENED, NO_FINDING, WANTED
 from bnstudio.kernels.marks import MISSING, Floats
 from bnstudio.learning.parameters.families import Families
+from bnstudio.learning.parameters.from_data import as_dataset
 from bnstudio.learning.parameters.possibility import with_zeros
 from bnstudio.learning.parameters.solver import RowSolver
 from bnstudio.model.network import Network
@@ -19,11 +21,18 @@ from bnstudio.progress import UNWATCHED, Progress
 _MOST_CELLS = 300_000
 
 
-def predict_cases(network: Network, cases: Cases, target: str, progress: Progress = UNWATCHED) -> Floats:
-    """A row for each case and a column for each state of the target, whose own cells are ignored.
+def predict(network: Network, data: object, target: str, *, progress: Progress = UNWATCHED) -> Floats:
+    """The exact beliefs in `target`: a row for each case of `data`, and a column for each state.
 
-    A row is all NaN if its findings are impossible.
+    `data` is a Dataset, or anything that `read_table` takes. The target's own column is ignored, and may be
+    absent. A row is all NaN if the network holds its findings impossible.
     """
+    cases = encode_for(as_dataset(data, progress), network, skip=[target], progress=progress)
+    return predict_cases(network, cases, target, progress)
+
+
+def predict_cases(network: Network, cases: Cases, target: str, progress: Progress = UNWATCHED) -> Floats:
+    """As `predict`, for cases that line up with the network's nodes."""
     v = network.position(target)
     require_finished(network)
     families = Families.of(network, cases)

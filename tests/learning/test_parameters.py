@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import bnstudio as bn
+from bnstudio.data.reading import read_table
 from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
+from bnstudio.learning.parameters.from_data import FitWarning, fit
 from bnstudio.model.row_edits import counts, observed_counts
 from tests.learning.case_support import _, cases_of, drawn_cases, log_likelihood, pair
 from tests.support import each_seed, seeded_network
@@ -131,3 +133,12 @@ def test_complete_data_does_not_load_the_row_kernel():
         "fit_cases(net, cases, FitOptions(locked=['either'])); print(CASES.is_loaded)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+def test_fit_takes_a_table_and_warns_of_what_a_network_cannot_show(tmp_path):
+    (path := tmp_path / "gaps.csv").write_text("B,A\nyes,yes\nno,no\nno,no\nyes,?\nyes,\n")
+    assert fit(pair(), path, prior=0).table("A")[0] == pytest.approx(0.6, abs=1e-4)
+    with pytest.warns(FitWarning, match="not converged"):
+        fit(pair(), read_table(path), max_iterations=2)
+    with pytest.warns(FitWarning, match="cases 2 and 3"):
+        fit(pair(b=[[1, 0], [1, 0]]), path, locked=["B"])

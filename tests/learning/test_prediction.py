@@ -3,8 +3,8 @@ import pytest
 
 import bnstudio as bn
 from bnstudio.learning import prediction
-from bnstudio.learning.prediction import predict_cases
-from tests.learning.case_support import _, cases_of, drawn_cases, row_joint, tug_of_war
+from bnstudio.learning.prediction import predict, predict_cases
+from tests.learning.case_support import _, cases_of, drawn_cases, pair, row_joint, tug_of_war
 from tests.support import SHARED, each_seed, needs_shared, seeded_network, summed_to
 
 
@@ -63,3 +63,8 @@ def test_no_rows_an_unknown_target_and_cancelling():
     progress.cancel()
     with pytest.raises(bn.Cancelled):
         predict_cases(asia, cases_of(asia, [[_] * 8]), "lung", progress)
+
+
+def test_predict_takes_a_table_and_never_reads_the_targets_column(tmp_path):
+    (path := tmp_path / "cases.csv").write_text("B,A\nyes,no\n?,unheard of\n")
+    np.testing.assert_allclose(predict(pair(), path, "A"), [[0.27 / 0.41, 0.14 / 0.41], [0.3, 0.7]])

@@ -20,7 +20,6 @@ _SAFE_TOTAL = 1e-200
 _CELLS_BEFORE_SEARCH = 500.0
 
 
-# One function, because each level of calls optimises all that is below it again, for two seconds.
 def solve_rows(
     sizes: Ints, scope_starts: Ints, scopes: Ints, strides: Ints, table_starts: Ints, use_starts: Ints,
     uses: Ints, use_strides: Ints, unsure: Ints, values: Floats, logarithms: Floats, has_zeros: Ints,

@@ -1,0 +1,47 @@
+"""Learns the tables of a given graph from a table of data."""
+
+import warnings
+from collections.abc import Collection
+
+from bnstudio.data.dataset import Dataset
+from bnstudio.data.matching import encode_for
+from bnstudio.data.reading import read_table
+from bnstudio.learning.parameters.fitting import fit_cases
+from bnstudio.learning.parameters.options import FitOptions
+from bnstudio.model.network import Network
+from bnstudio.progress import UNWATCHED, Progress
+
+
+class FitWarning(UserWarning):
+    """EM did not converge, or some cases could not be used."""
+
+
+def as_dataset(data: object, progress: Progress) -> Dataset:
+    return data if isinstance(data, Dataset) else read_table(data, progress=progress)
+
+
+def fit(
+    network: Network,
+    data: object,
+    *,
+    prior: float = FitOptions.prior,
+    prior_from: str = FitOptions.prior_from,
+    locked: Collection[str] = FitOptions.locked,
+    max_iterations: int = FitOptions.max_iterations,
+    tolerance: float = FitOptions.tolerance,
+    restarts: int | None = FitOptions.restarts,
+    seed: int = FitOptions.seed,
+    progress: Progress = UNWATCHED,
+) -> Network:
+    """The network with its tables learned from `data`, by EM if cells are missing or a node has no column.
+
+    `data` is a Dataset, or anything that `read_table` takes. `prior` is the equivalent sample size of a
+    Dirichlet prior, and 0 gives maximum likelihood; `FitOptions` explains the rest. If EM does not converge,
+    or locked tables rule out some cases, a `FitWarning` says so.
+    """
+    options = FitOptions(prior, prior_from, locked, max_iterations, tolerance, restarts, seed)
+    cases = encode_for(as_dataset(data, progress), network, progress=progress)
+    fitted = fit_cases(network, cases, options, progress)
+    if not fitted.converged or len(fitted.impossible):
+        warnings.warn(" ".join(fitted.notes), FitWarning, stacklevel=2)
+    return fitted.network
