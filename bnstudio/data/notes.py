@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
+
+import numpy as np
 
 from bnstudio.data.column import SPREADSHEET_ERRORS, Column
-from bnstudio.data.numerals import number_of, qualified_number
+from bnstudio.data.numerals import number_of
 from bnstudio.data.raw_table import RawTable
 from bnstudio.data.spelling import key_of, tidied
+from bnstudio.kernels.marks import Floats
 from bnstudio.progress import Progress
 from bnstudio.wording import counted, listed, quoted
 
 _MOST = 30
+_DAYS = (32874, 51136)  # from 1990 to 2040
 _WHY = {
     "identifier": "as an identifier",
     "date": "as a date or time",
@@ -38,6 +41,22 @@ def column_notes(table: RawTable, columns: Sequence[Column], progress: Progress)
 
 
 def _remarks(table: RawTable, column: Column) -> Iterator[str]:
+    name = quoted(column.name)
+    if len(column.cells.texts) > 1:
+        yield from _remarks_on_texts(table, column)
+    if column.suspects:
+        codes = "a code" if len(column.suspects) == 1 else "codes"
+        yield f"In {name}, {listed(map(quoted, column.suspects))} may be {codes} for a missing value."
+    if column.is_measurement and _may_be_days(column.numbers()[:1000]):
+        yield f"The numbers in {name} may be dates, as a spreadsheet counts them. If so, leave it out."
+
+
+def _may_be_days(numbers: Floats) -> bool:
+    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=0)
+    return bool(_DAYS[0] <= low < high <= _DAYS[1])
+
+
+def _remarks_on_texts(table: RawTable, column: Column) -> Iterator[str]:
     name, cells = quoted(column.name), column.cells
 
     def some(places: list[int]) -> str:
@@ -45,32 +64,26 @@ def _remarks(table: RawTable, column: Column) -> Iterator[str]:
         count = counted(int(cells.counts[places].sum()), "cell")
         return f"{shown} ({count}, first in {table.place(min(map(cells.first_row, places[:20])))})"
 
-    used = [(place, term) for place, term in enumerate(column.terms(cells)) if term and cells.counts[place]]
-    if errors := [place for place, term in used if term.text in SPREADSHEET_ERRORS]:
+    used = {place: term for place, term in enumerate(column.terms(cells)) if term and cells.counts[place]}
+    if errors := [place for place, term in used.items() if term.text in SPREADSHEET_ERRORS]:
         yield f"In {name}, spreadsheet errors are taken as missing: {some(errors)}."
-    used = [(place, term) for place, term in used if not term.is_marker]
+    used = {place: term for place, term in used.items() if not term.is_marker}
     if column.is_measurement:
-        odd = [place for place, term in used if math.isnan(number_of(term.text))]
-        if words := [place for place in odd if math.isnan(column.text_numbers[place])]:
+        if words := [place for place in used if math.isnan(column.text_numbers[place])]:
             yield f"In {name}, what is no number is taken as missing: {some(words)}."
-        bounds = [place for place in odd if cells.texts[place].lstrip()[:1] in ("<", ">", "≤", "≥")]
-        if bounds := [p for p in bounds if not math.isnan(qualified_number(cells.texts[p], cells.mark)[0])]:
-            yield f"In {name}, a bound is taken as a number at that bound: {some(bounds)}."
-    else:
-        merged = {tidied(t.text): t.name for p, t in used if math.isnan(cells.text_numbers[p])}
-        pairs = (
-            f"{quoted(text)} as {quoted(state)}" for text, state in sorted(merged.items()) if text != state
-        )
-        if not cells.declared and (shown := list(islice(pairs, 50))):
-            yield f"In {name}, spellings that differ in case or spaces are one state: {listed(shown, 3)}."
-        declared = set(map(key_of, cells.declared))
-        if declared and (strangers := [p for p, _ in used if cells.keys[p] not in declared]):
+        bounds = (place for place, term in used.items() if term.key.startswith(("<", ">", "≤", "≥")))
+        if read := [place for place in bounds if not math.isnan(column.text_numbers[place])]:
+            yield f"In {name}, a bound is taken as a number at that bound: {some(read)}."
+    elif declared := set(map(key_of, cells.declared)):
+        if strangers := [place for place in used if cells.keys[place] not in declared]:
             yield f"{name} has values that the file does not declare: {some(strangers)}."
-    if column.suspects:
-        yield suspicion(column)
-
-
-def suspicion(column: Column) -> str:
-    """The note on a column that has `suspects`."""
-    values, codes = listed(map(quoted, column.suspects)), "a code" if len(column.suspects) == 1 else "codes"
-    return f"In {quoted(column.name)}, {values} may be {codes} for a missing value."
+    else:
+        states, places = column.states, column.own_lookup
+        texts = {tidied(t.text): states[places[p]] for p, t in used.items() if math.isnan(number_of(t.text))}
+        if pairs := [f"{quoted(t)} as {quoted(state)}" for t, state in sorted(texts.items()) if t != state]:
+            yield f"In {name}, spellings that differ in case or spaces are one state: {listed(pairs, 3)}."
+        keys = set(map(key_of, states))
+        if slips := [
+            p for p, t in used.items() if t.key != (bare := t.key.strip(".,;:'\"")) and bare in keys
+        ]:
+            yield f"In {name}, only punctuation sets these apart from another state: {some(slips)}."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bnstudio.data.binning import mdl_cuts
 from bnstudio.data.column import Column, Value
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.matching import Stranger
@@ -28,9 +29,12 @@ class Histogram(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """`is_fallback` says that binning against the outcome found no cut."""
+
     missing: int
     values: tuple[Value, ...]
     histogram: Histogram | None
+    is_fallback: bool = False
 
 
 class Pairing(NamedTuple):
@@ -58,7 +62,9 @@ def summary(dataset: Dataset, column: Column) -> Summary:
     if not column.is_measurement:
         return Summary(column.missing_count, column.values, None)
     outcome = next((c for c in dataset.columns if c.recipe.role == "outcome" and c is not column), None)
-    return Summary(column.missing_count, (), _histogram(column, outcome))
+    follows = outcome if column.recipe.binning.follows_outcome and column.cuts else None
+    is_fallback = follows is not None and not mdl_cuts(column.numbers(), follows.codes())
+    return Summary(column.missing_count, (), _histogram(column, outcome), is_fallback)
 
 
 def _histogram(column: Column, outcome: Column | None) -> Histogram | None:

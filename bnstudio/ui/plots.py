@@ -72,8 +72,11 @@ def paint_x_ticks(painter: QPainter, scale: Scale, y: float, *, whole: bool = Fa
     painter.setPen(colour(theme.current().border))
     painter.drawLine(QLineF(scale.start, y, scale.end, y))
     painter.setPen(colour(theme.current().muted))
-    for number, text in scale.ticks(48, whole=whole):
-        painter.drawText(QRectF(scale.pixel(number) - 50, y + 2, 100, _LINE), _CENTRED, text)
+    widest = max((painter.fontMetrics().horizontalAdvance(text) for _, text in scale.ticks(48)), default=0)
+    for number, text in scale.ticks(max(48, widest + 14), whole=whole):
+        width = painter.fontMetrics().horizontalAdvance(text) + 2
+        left = min(max(scale.pixel(number) - width / 2, 0), painter.window().width() - width)
+        painter.drawText(QRectF(left, y + 2, width, _LINE), _CENTRED, text)
 
 
 def _drawable(curve: Curve) -> tuple[Array, Array]:

@@ -3,12 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtGui import QFontDatabase, QTextFormat
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
+from bnstudio.data.excerpt import excerpt
 from bnstudio.data.raw_table import TableRefused
 from bnstudio.errors import Cancelled
+from bnstudio.ui import theme
+from bnstudio.ui.session import Session
 from bnstudio.ui.table.source import TableSource
 from bnstudio.ui.widgets import STRETCH, button, column, label, row
 
@@ -19,15 +22,15 @@ _INVITATION = (
 
 
 class Absence(QFrame):
-    def __init__(self, source: TableSource) -> None:
+    def __init__(self, session: Session, source: TableSource) -> None:
         super().__init__()
-        self._source = source
+        self._session, self._source = session, source
         self.title, self.cause = label(role="strong", wrap=True), label(role="hint", wrap=True)
         for text in (self.title, self.cause):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.cause.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.lines = QPlainTextEdit()
-        self.lines.setAccessibleName("The first lines of the file")
+        self.lines.setAccessibleName("Lines of the file")
         self.lines.setReadOnly(True)
         self.lines.setTabChangesFocus(True)
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -44,7 +47,9 @@ class Absence(QFrame):
     def refresh(self) -> None:
         source, error = self._source, None if self._source.is_busy else self._source.error
         names = [Path(each.path).name for each in source.recipe.sources] if source.recipe else []
-        lost, top = None if source.is_busy else source.lost_file, tuple[str, ...]()
+        lost = None if source.is_busy else source.lost_file
+        self._session.jobs.drop("excerpt")
+        self.lines.hide()
         if source.is_busy:
             title, cause = f"Reading {', '.join(names[:3])}…", ""
         elif source.recipe and lost is not None:
@@ -52,16 +57,34 @@ class Absence(QFrame):
             path = source.recipe.sources[lost].path
             cause = f"The project keeps your choices, but no rows. Those were in {path}."
         elif isinstance(error, TableRefused):
-            title, top = f"{Path(error.reading.source.path).name} cannot be read this way", error.reading.top
+            title = f"{Path(error.reading.source.path).name} cannot be read this way"
             cause = f"Line {error.line}: {error.cause}" if error.line else error.cause
+            show = partial(self._show_lines, error.line)
+            self._session.jobs.run("excerpt", "", partial(excerpt, error), show, self._session.report)
         elif error:
             title, cause = "The table has not been read", "" if isinstance(error, Cancelled) else str(error)
         else:
             title, cause = "Learn from a table of cases", _INVITATION
         self.title.setText(title)
         self.cause.setText(cause[:1500])
-        self.lines.setPlainText("\n".join(f"{number:>3}  {text}" for number, text in enumerate(top, 1)))
-        self.lines.setVisible(bool(top))
         self.find_it.setVisible(lost is not None)
         self.retry.setVisible(error is not None and lost is None and not isinstance(error, TableRefused))
         self.open.setVisible(not source.is_busy)
+        self.open.setText("Open another table…" if names else "Open a table…")
+
+    def _show_lines(self, at_fault: int | None, lines: list[tuple[int, str]]) -> None:
+        width = len(str(lines[-1][0])) if lines else 0
+        self.lines.setPlainText(
+            "\n".join(f"{'>' if n == at_fault else ' '} {n:>{width}}  {text}" for n, text in lines)
+        )
+        self.lines.setVisible(bool(lines))
+        marks = []
+        if self.lines.find(QRegularExpression("^>")):
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self.lines.textCursor()
+            mark.cursor.clearSelection()
+            mark.format.setBackground(theme.translucent(theme.PAINTS["Yellow"], 70))
+            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            self.lines.setTextCursor(mark.cursor)
+            marks.append(mark)
+        self.lines.setExtraSelections(marks)

@@ -72,7 +72,6 @@ class ColumnEditor(QFrame):
             self._several, titled(self.name), row(titled(self.role), titled(self.kind)), self.about,
             self.values, self._binning, self._measured, titled(self.positive), spacing=8, margins=(14, 10),
         )  # fmt: skip
-        layout.setStretchFactor(self.values, 100)
         layout.setStretchFactor(self._measured, 100)
         layout.addStretch(1)
         self.setObjectName("panel")
@@ -111,9 +110,8 @@ class ColumnEditor(QFrame):
                 "column", "", lambda _: summary(dataset, node), lambda found: self._show_summary(node, found),
                 self._session.report, patience=0.05,
             )  # fmt: skip
-            if self._session.jobs.is_running(
-                "column"
-            ):  # another column's values must not be edited meanwhile
+            # Another column's values must not be edited while this one's are counted.
+            if self.values.heading != node.recipe.heading:
                 self.values.show_values("", (), ())
                 self.histogram.show_histogram(None, ())
 
@@ -149,7 +147,8 @@ class ColumnEditor(QFrame):
         missing = (
             f"{amount(found.missing)} of {counted(len(node.cells), 'cell')}" if found.missing else "no cell"
         )
-        self._tell(node, f"{counted(len(node.states), 'state')}, {missing} missing.")
+        fallback = " No cut tells the outcomes apart, so these are quantiles." if found.is_fallback else ""
+        self._tell(node, f"{counted(len(node.states), 'state')}, {missing} missing.{fallback}")
         self.values.show_values(node.recipe.heading, found.values, node.states)
         self.histogram.show_histogram(found.histogram, node.cuts)
         self.histogram.setVisible(found.histogram is not None)

@@ -11,6 +11,7 @@ from bnstudio.ui import theme
 from bnstudio.ui.canvas.node_painter import LEFT, elided
 from bnstudio.ui.plots import Scale, paint_x_ticks, span_of
 from bnstudio.ui.table.captions import cuts_text
+from bnstudio.ui.table.fields import is_delete
 from bnstudio.ui.theme import colour
 
 _TOP, _AXIS, _LEGEND, _REACH = 24, 19, 18, 6
@@ -100,6 +101,8 @@ class HistogramView(QWidget):
         if event.key() == Qt.Key.Key_Escape and self._before_drag is not None:
             self.cuts, self._before_drag = self._before_drag, None
             self.update()
+        elif is_delete(event):
+            self.edit_delete()
         else:
             super().keyPressEvent(event)
 

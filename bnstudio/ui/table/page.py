@@ -34,7 +34,11 @@ class TablePage(QFrame):
         self._shown: Dataset | None = None
         self.selection = ColumnSelection(source, self)
         self.grid, self.columns = RowGrid(self.selection), ColumnList(self.selection)
-        self.matching, self.absence, self.notes = MatchList(session, source), Absence(source), Notes(source)
+        self.matching, self.absence, self.notes = (
+            MatchList(session, source),
+            Absence(session, source),
+            Notes(source),
+        )
         self.editor, self.reading = ColumnEditor(session, self.selection), ReadingForm(source)
         self._views: dict[str, QWidget] = {ROWS: self.grid, COLUMNS: self.columns, MATCHING: self.matching}
         self.tabs = {name: button(name, partial(self.show_view, name), "tab") for name in self._views}
@@ -57,15 +61,15 @@ class TablePage(QFrame):
         )
         tools.setStretchFactor(self.summary, 1)
         self._tools = holding(tools, "topBar")
-        self._middle, self._side = QStackedWidget(), QStackedWidget()
+        self._middle, self._editors = QStackedWidget(), QStackedWidget()
         for view in (*self._views.values(), self.absence):
             self._middle.addWidget(view)
         self._panels = {
             panel: scrolling(panel) for panel in (self.editor, self.reading, self.matching.detail)
         }
         for area in self._panels.values():
-            self._side.addWidget(area)
-        self._side.setObjectName("side")
+            self._editors.addWidget(area)
+        self._side = holding(column(self._editors), "side")
         self._side.setFixedWidth(_SIDE_WIDTH)
         body = row(column(self._middle, self.notes, spacing=0), self._side, spacing=0)
         self.setObjectName("panel")
@@ -96,6 +100,10 @@ class TablePage(QFrame):
         self._view = name
         self.reading_switch.setChecked(False)
         self._arrange()
+
+    def edit_copy(self) -> None:
+        """This also keeps the Edit menu from acting on the canvas, which is out of sight."""
+        (self.columns if self._view == COLUMNS else self.grid).edit_copy()
 
     def _findable(self) -> list[tuple[str, int, str]]:
         columns = () if self._shown is None else self._shown.recipe.columns
@@ -157,6 +165,8 @@ class TablePage(QFrame):
         self._middle.setCurrentWidget(front)
         self.setFocusProxy(front)
         editor = self.matching.detail if self._view == MATCHING else self.editor
-        self._side.setCurrentWidget(self._panels[self.reading if self.reading_switch.isChecked() else editor])
+        self._editors.setCurrentWidget(
+            self._panels[self.reading if self.reading_switch.isChecked() else editor]
+        )
         if front is self.matching and self.isVisible():
             self.matching.refresh()

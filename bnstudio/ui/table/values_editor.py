@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, Qt
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QHeaderView,
     QLineEdit,
+    QSizePolicy,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -19,11 +23,14 @@ from bnstudio.model.edits import unused_name
 from bnstudio.ui import theme
 from bnstudio.ui.editors.states_editor import swapped
 from bnstudio.ui.editors.table_model import Index
+from bnstudio.ui.table.fields import is_delete
 from bnstudio.ui.table.selection import ColumnSelection
 from bnstudio.ui.widgets import STRETCH, button, column, icon_button, label, row, tooltip
 from bnstudio.wording import amount
 
 _VALUE, _ROWS, _STATE = range(3)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROW = QItemSelectionModel.SelectionFlag.Rows
 
 
 class _LabelTyping(QStyledItemDelegate):
@@ -32,12 +39,20 @@ class _LabelTyping(QStyledItemDelegate):
     def __init__(self, editor: "ValuesEditor") -> None:
         super().__init__(editor)
         self._editor = editor
+        self._values: list[str] = []
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field = QLineEdit(self._editor.suggested_label(), parent)
+        field.setAccessibleName("Label")
+        self._values = [value.text for value in self._editor.chosen]
+        field.setModified(len(self._values) > 1)
+        return field
 
     def setEditorData(self, field: QWidget, index: Index) -> None:
-        assert isinstance(field, QLineEdit)
-        field.setText(self._editor.suggested_label())
-        field.setModified(len(self._editor.chosen) > 1)
-        self._values = [value.text for value in self._editor.chosen]
+        """Qt calls this at every change of the list, which would wipe out what is being typed."""
+
+    def updateEditorGeometry(self, field: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        field.setGeometry(option.rect)
 
     def setModelData(self, field: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(field, QLineEdit) and field.isModified():
@@ -45,22 +60,55 @@ class _LabelTyping(QStyledItemDelegate):
             self._editor.label_values(self._values, field.text())
 
 
+class _ValueList(QTreeWidget):
+    """As tall as its rows, if there is room. Wherever a row is clicked, typing goes to its state."""
+
+    delete_pressed = Signal()
+
+    def sizeHint(self) -> QSize:
+        rows = self.topLevelItemCount() * max(self.sizeHintForRow(0), 0)
+        return QSize(100, rows + self.header().sizeHint().height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(100, 150))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.state() == QTreeWidget.State.EditingState:
+            return  # the Enter that ends the typing must not begin it again
+        if is_delete(event):
+            self.delete_pressed.emit()
+            return
+        if event.text().isprintable() and event.text().strip() and (item := self.currentItem()):
+            self.setCurrentItem(item, _STATE, QItemSelectionModel.SelectionFlag.NoUpdate)
+            item.setSelected(True)
+        super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter leads to the next value, so that all can be labelled in one go."""
+        super().closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+        goes_on = (
+            hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and len(self.selectedItems()) == 1
+        )
+        if goes_on and (below := self.topLevelItem(self.currentIndex().row() + 1)):
+            self.setCurrentItem(below, _STATE, QItemSelectionModel.SelectionFlag.ClearAndSelect | _ROW)
+
+
 class ValuesEditor(QWidget):
     def __init__(self, selection: ColumnSelection) -> None:
         super().__init__()
         self._selection = selection
-        self._heading = ""
+        self.heading = ""
         self._values: Sequence[Value] = ()
         self._states: Sequence[str] = ()
-        self.list = QTreeWidget()
+        self.list = _ValueList()
         self.list.setAccessibleName("Values")
         self.list.setHeaderLabels(["Value", "Rows", "State"])
-        self.list.headerItem().setTextAlignment(_ROWS, Qt.AlignmentFlag.AlignRight)
+        self.list.headerItem().setTextAlignment(_ROWS, _RIGHT)
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
-        self.list.setMinimumHeight(130)
+        self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        self.list.setEditTriggers(QTreeWidget.EditTrigger.AnyKeyPressed)
         self.list.setItemDelegateForColumn(_STATE, _LabelTyping(self))
         header = self.list.header()
         header.setSectionsMovable(False)
@@ -73,10 +121,11 @@ class ValuesEditor(QWidget):
         tools = row(
             label("Values", "heading"), STRETCH, self.label, self.blank, self.up, self.down, spacing=2
         )
-        hint = label("Double-click a value to label it. Select several to merge them.", "status", wrap=True)
+        hint = label("Select a value and type its label. Select several to merge them.", "status", wrap=True)
         self.setLayout(column(tools, self.list, hint, spacing=3))
         self.list.itemSelectionChanged.connect(self._enable)
         self.list.itemDoubleClicked.connect(self.edit_rename)
+        self.list.delete_pressed.connect(self.edit_delete)
         self.list.itemActivated.connect(self.edit_rename)
 
     @property
@@ -85,12 +134,12 @@ class ValuesEditor(QWidget):
 
     def show_values(self, heading: str, values: Sequence[Value], states: Sequence[str]) -> None:
         """The selection stays with its values, wherever they move."""
-        if (heading, values, states) == (self._heading, self._values, self._states):
+        if (heading, values, states) == (self.heading, self._values, self._states):
             return
-        kept = {value.text for value in self.chosen} if heading == self._heading else set()
+        kept = {value.text for value in self.chosen} if heading == self.heading else set()
         self.list.blockSignals(True)
         self.list.clearSelection()
-        self._heading, self._values, self._states = heading, values, states
+        self.heading, self._values, self._states = heading, values, states
         while self.list.topLevelItemCount() > len(values):
             self.list.takeTopLevelItem(len(values))
         for place, value in enumerate(values):
@@ -100,6 +149,7 @@ class ValuesEditor(QWidget):
                 item.setSelected(True)
                 self.list.setCurrentItem(item, _STATE, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.list.blockSignals(False)
+        self.list.updateGeometry()
         self._enable()
 
     def _fill(self, item: QTreeWidgetItem, value: Value) -> None:
@@ -109,7 +159,7 @@ class ValuesEditor(QWidget):
         font = theme.font(13, bold=value.state not in (None, value.text))
         font.setItalic(value.state is None)
         item.setFont(_STATE, font)
-        item.setTextAlignment(_ROWS, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        item.setTextAlignment(_ROWS, _RIGHT)
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def _chosen_state(self) -> int | None:

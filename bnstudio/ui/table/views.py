@@ -11,6 +11,7 @@ from bnstudio.model import recipe_edits
 from bnstudio.ui import theme
 from bnstudio.ui.editors.table_model import ROOT, Index
 from bnstudio.ui.table.captions import heading_lines, kind_caption, role_caption, states_caption
+from bnstudio.ui.table.fields import is_delete
 from bnstudio.ui.table.painting import CellPainter, ColumnHeader, Look, heading_width
 from bnstudio.ui.table.selection import ColumnSelection
 from bnstudio.ui.widgets import tooltip
@@ -153,8 +154,10 @@ class _View(QTableView):
         before, control = self._place(self.currentIndex()), Qt.KeyboardModifier.ControlModifier
         if event.key() == Qt.Key.Key_Space and before >= 0:
             self._selection.pick(before, control)
-            return
-        super().keyPressEvent(event)
+        elif is_delete(event):
+            self.edit_delete()
+        else:
+            super().keyPressEvent(event)
         if (place := self._place(self.currentIndex())) != before and not event.modifiers() & control:
             self._selection.pick(place, event.modifiers())
 
@@ -186,16 +189,21 @@ class RowGrid(_View):
     def show_dataset(self, dataset: "Dataset") -> None:
         if not self.cells.size[1] or dataset.table is not self.cells.dataset.table:
             self._fitted.clear()
+        left = self.columnViewportPosition(self._selection.current)
+        is_in_view = bool(self._fitted) and 0 <= left < self.viewport().width()
         self._take(dataset, (dataset.rows, len(dataset.columns)))
         advance = self.fontMetrics().horizontalAdvance
         self.verticalHeader().setFixedWidth(advance("0" * len(str(dataset.lines.max(initial=0)))) + 22)
         for place, column in enumerate(dataset.columns[:_MOST_FITTED]):
             if self._fitted.get(place) != column.recipe:
                 texts = {self.cells.look(row, place).text[:40] for row in range(min(dataset.rows, 15))}
-                width = min(max(heading_width(column), *(advance(text) + 20 for text in texts), 76), 200)
+                width = min(max(heading_width(column), *(advance(text) + 20 for text in texts), 76), 240)
                 # A column never narrows after an edit, so that the next one stays under the pointer.
                 self.setColumnWidth(place, max(width, self.columnWidth(place) * (place in self._fitted)))
                 self._fitted[place] = column.recipe
+        if is_in_view:
+            self.updateGeometries()
+            self.scrollTo(self._index(self._selection.current))
 
 
 class ColumnList(_View):
