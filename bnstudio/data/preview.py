@@ -58,6 +58,13 @@ def label_at(column: Column, row: int) -> str:
     )
 
 
+def suspicions(dataset: Dataset) -> dict[str, Column]:
+    """The notes on suspected codes for a missing value, each with the column that it is about."""
+    notes = [note for note in dataset.notes if note.endswith("for a missing value.")]
+    suspected = (column for column in dataset.columns if column.suspects)
+    return dict(zip(notes, suspected, strict=False))
+
+
 def summary(dataset: Dataset, column: Column) -> Summary:
     if not column.is_measurement:
         return Summary(column.missing_count, column.values, None)

@@ -7,12 +7,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
 from bnstudio.data.dataset import Dataset
-from bnstudio.data.notes import suspicion
+from bnstudio.data.preview import suspicions
 from bnstudio.model import recipe_edits
 from bnstudio.ui.table.source import TableSource
 from bnstudio.ui.widgets import button, column, empty, holding, label, row
 
-_MOST_SUSPECTS, _TALLEST = 30, 112
+_TALLEST = 112
 
 
 class Notes(QScrollArea):
@@ -29,19 +29,17 @@ class Notes(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_dataset(self, dataset: Dataset) -> None:
-        suspected = [each for each in dataset.columns if each.suspects][:_MOST_SUSPECTS]
-        doubts = [suspicion(each) for each in suspected]
-        texts = doubts + [note for note in dataset.notes if note not in doubts]
-        self.setVisible(bool(texts))
+        doubts = suspicions(dataset)
+        texts = [*doubts, *(note for note in dataset.notes if note not in doubts)]
         if texts == self.texts:
             return
         self.texts = texts
         empty(self._lines)
-        for place, text in enumerate(texts):
+        for text in texts:
             line = row()
-            line.addWidget(label(text[:1500], "" if place < len(doubts) else "hint", wrap=True), 1)
-            if place < len(doubts):
-                blank = partial(self._blank, suspected[place].name, suspected[place].suspects)
+            line.addWidget(label(text[:1500], "" if text in doubts else "hint", wrap=True), 1)
+            if text in doubts:
+                blank = partial(self._blank, doubts[text].name, doubts[text].suspects)
                 line.addWidget(offer := button("Treat as missing", blank, "link"))
                 offer.setAccessibleDescription(text)
             self._lines.addWidget(held := holding(line))
