@@ -6,6 +6,8 @@ from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts
 
 # So many rows at a time stay in the processor's nearest cache.
 CHUNK = 2048
+# Neighbouring rows count in separate lanes, so that one need not wait for the other's sum to be stored.
+LANES = 4
 _UNUSABLE = 1 << 31
 
 
@@ -38,15 +40,24 @@ def find_cells(codes: Codes, sizes: Ints, members: Ints, set_in: Shorts, first: 
 def count(
     codes: Codes, sizes: Ints, members: Ints, set_in: Shorts, scratch: Offsets, counts: Offsets
 ) -> None:
-    """Fill `counts`, which has a place for each cell and a last one for the rows left out."""
-    for cell in range(len(counts)):
-        counts[cell] = 0
-    rows = codes.shape[1]
+    """Fill `counts`, which has a place for each cell and a last one for the rows left out.
+
+    `scratch` holds two chunks.
+    """
+    rows, is_small = codes.shape[1], len(counts) * LANES <= CHUNK
+    lanes = scratch[CHUNK : CHUNK + len(counts) * LANES] if is_small else counts
+    width = np.uint64(LANES if is_small else 1)
+    for cell in range(len(lanes)):
+        lanes[cell] = 0
     for first in range(0, rows, CHUNK):
         cells = scratch[: min(CHUNK, rows - first)]
         find_cells(codes, sizes, members, set_in, first, cells)
-        for cell in cells:
-            counts[cell] += 1
+        for i in range(len(cells)):
+            lanes[cells[i] * width + (np.uint64(i) & (width - np.uint64(1)))] += 1
+    for cell in range(len(counts) if is_small else 0):
+        counts[cell] = 0
+        for lane in range(LANES):
+            counts[cell] += lanes[cell * LANES + lane]
 
 
 @kernel
@@ -58,7 +69,7 @@ def count_tables(
     codes: Codes, sizes: Ints, set_in: Shorts, scope_starts: Ints, scopes: Ints, starts: Ints, tables: Floats
 ) -> None:
     """Count one table for each scope, laid end to end from `starts`."""
-    scratch = offsets(CHUNK)
+    scratch = offsets(2 * CHUNK)
     for t in range(len(starts) - 1):
         counts = offsets(starts[t + 1] - starts[t] + 1)
         count(codes, sizes, scopes[scope_starts[t] : scope_starts[t + 1]], set_in, scratch, counts)

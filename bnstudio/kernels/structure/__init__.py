@@ -1,0 +1,1 @@
+"""Scores of families, and the searches for a graph that use them."""

@@ -1,0 +1,87 @@
+"""Tests a graph against the data: which of the independences that it claims fail."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from bnstudio.data.cases import Cases
+from bnstudio.errors import QueryError
+from bnstudio.kernels.marks import MISSING
+from bnstudio.learning.checks import check_share
+from bnstudio.learning.structure.g_test import Tester
+from bnstudio.learning.structure.scoring import graph_in
+from bnstudio.model.graph import reach
+from bnstudio.model.network import Network
+from bnstudio.progress import Progress
+from bnstudio.wording import listed
+
+MOST_NODES = 1500
+_TESTS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That two nodes are independent given others. `p` is adjusted by Holm's method."""
+
+    first: str
+    second: str
+    given: tuple[str, ...]
+    statistic: float
+    freedom: int
+    rows: int
+    p: float
+
+    def __str__(self) -> str:
+        given = f" given {listed(self.given)}" if self.given else ""
+        return f"{self.first} and {self.second} are independent{given}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`failed` has the worst first. `untested` counts the claims with too few complete rows to tell."""
+
+    failed: tuple[Claim, ...]
+    tested: int
+    untested: int
+
+
+def _claims(network: Network, cases: Cases) -> list[tuple[int, ...]]:
+    """For each pair with no arc: one node's parents, the other node (no descendant), and itself."""
+    graph, names = graph_in(network), network.names
+    above = [set(reach([v], graph.__getitem__)) for v in range(len(graph))]
+    hidden = set(np.flatnonzero(cases.codes.min(axis=1, initial=MISSING) == MISSING).tolist())
+    rows = [math.inf if hidden & {*ps} else math.prod(cases.sizes[ps].tolist()) for ps in graph]
+    scopes = []
+    for pair in combinations(range(len(graph)), 2):
+        if pair[0] not in graph[pair[1]] and pair[1] not in graph[pair[0]]:
+            ways = [(rows[b], names[b], a, b) for a, b in (pair, pair[::-1]) if b not in above[a]]
+            _, _, other, node = min(ways)
+            scopes.append((*graph[node], other, node))
+    return scopes
+
+
+def check_claims(network: Network, cases: Cases, alpha: float, progress: Progress) -> Verdict:
+    check_share(alpha, "The significance level")
+    if len(network) > MOST_NODES:
+        raise QueryError(
+            f"A graph of up to {MOST_NODES:,} nodes can be tested, and this has {len(network):,}."
+        )
+    scopes, tester, names = _claims(network, cases), Tester(cases, progress), network.names
+    parts = [np.empty((4, 0))]
+    for start in range(0, len(scopes), _TESTS_AT_ONCE):
+        parts.append(np.array(tester.test(scopes[start : start + _TESTS_AT_ONCE])))
+        progress.report(start / len(scopes))
+    statistic, freedom, rows, p = np.hstack(parts)
+    # A test with no degree of freedom had no variation to look at.
+    tested = np.flatnonzero(~np.isnan(p) & (freedom > 0))
+    tested = tested[np.lexsort((-statistic[tested], p[tested]))]
+    adjusted = np.minimum(np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)), 1.0)
+    failed = []
+    for t, value in zip(tested.tolist(), adjusted[adjusted <= alpha].tolist(), strict=False):
+        *given, first, second = (names[v] for v in scopes[t])
+        failed.append(
+            Claim(first, second, tuple(given), float(statistic[t]), int(freedom[t]), int(rows[t]), value)
+        )
+    return Verdict(tuple(failed), len(tested), len(scopes) - len(tested))

@@ -1,0 +1,44 @@
+"""The score of a given graph."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bnstudio.data.cases import Cases
+from bnstudio.learning.counts import count_tables
+from bnstudio.learning.parameters.expectation import expected_counts
+from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
+from bnstudio.learning.structure.equivalence import Graph
+from bnstudio.learning.structure.scores import Score
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.progress import Progress
+
+# All but maximum likelihood, and with no zero that EM could never leave.
+_SLIGHT_PRIOR = FitOptions(prior=1e-9)
+
+
+def network_of(nodes: Sequence[Node], graph: Graph) -> Network:
+    """With no tables yet."""
+    return Network(
+        replace(node, parents=tuple([nodes[v].id for v in parents]), definition=None)
+        for node, parents in zip(nodes, graph, strict=True)
+    )
+
+
+def graph_in(network: Network) -> Graph:
+    place = {node.id: v for v, node in enumerate(network.nodes)}
+    return [[place[parent] for parent in node.parents] for node in network.nodes]
+
+
+def score_graph(graph: Graph, cases: Cases, score: Score, progress: Progress) -> float:
+    """With missing cells, the likelihood is that of the known cells, at the tables that EM finds.
+
+    That is exact for the likelihood, AIC and BIC. For BDeu and K2 it is Cheeseman and Stutz's approximation.
+    """
+    if not cases.has_gaps.any():
+        counts = count_tables(cases, [[*parents, v] for v, parents in enumerate(graph)], progress)
+        return sum(score.of_counts(table, cases.rows) for table in counts)
+    fitted = fit_cases(network_of(cases.nodes, graph), cases, _SLIGHT_PRIOR, progress).network
+    counts, observed = expected_counts(fitted, cases, progress)
+    completed = Score("log-likelihood")
+    return observed + sum(score.of_counts(c, cases.rows) - completed.of_counts(c, cases.rows) for c in counts)

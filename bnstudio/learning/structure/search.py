@@ -1,0 +1,140 @@
+"""The entry point of every search for a graph."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from bnstudio.data.cases import Cases
+from bnstudio.errors import QueryError
+from bnstudio.learning.structure import scored, trees
+from bnstudio.learning.structure.blanket import find_blanket, task_on
+from bnstudio.learning.structure.bootstrap import Strengths, bootstrap, is_open
+from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, pattern_of
+from bnstudio.learning.structure.options import CLASSIFIERS, SearchOptions
+from bnstudio.learning.structure.pc import pc
+from bnstudio.learning.structure.rules import place_in
+from bnstudio.learning.structure.searcher import Task, Watch
+from bnstudio.learning.structure.structural_em import structural_em
+from bnstudio.model.knowledge import NamedArc
+from bnstudio.wording import counted, listed, quoted
+
+_EFFORT_ON_A_RESAMPLE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A graph over `task.cases.nodes`, which are in the order of their names.
+
+    `on_all_rows` is the search's own graph. After a bootstrap, `graph` is the averaged one instead.
+    """
+
+    task: Task
+    options: SearchOptions
+    on_all_rows: Graph
+    strengths: Strengths | None
+    was_stopped: bool
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [node.name for node in self.task.cases.nodes]
+
+    @cached_property
+    def graph(self) -> Graph:
+        if self.strengths is None:
+            return self.on_all_rows
+        return self.strengths.averaged(self.options.threshold, self.task.rules, self.on_all_rows)
+
+    def at_threshold(self, threshold: float) -> "Found":
+        return replace(self, options=replace(self.options, threshold=threshold))
+
+    def named(self, arcs: Collection[Arc]) -> list[NamedArc]:
+        return [(self.names[parent], self.names[child]) for parent, child in arcs]
+
+    @cached_property
+    def undirected(self) -> list[NamedArc]:
+        """The arcs whose direction neither the data nor the expert's knowledge tells."""
+        if strengths := self.strengths:
+            return self.named([arc for arc in arcs_of(self.graph) if is_open(strengths.direction(*arc))])
+        return self.named(sorted(_undirected(self.task, self.graph)))
+
+    @cached_property
+    def confidence(self) -> dict[NamedArc, tuple[float, float]]:
+        """For each pair that a resample links, in its usual direction: that share, and the direction's."""
+        if not (strengths := self.strengths):
+            return {}
+        shares = ((strengths.joined(*arc), strengths.direction(*arc)) for arc in strengths.arcs)
+        return dict(zip(self.named(strengths.arcs), shares, strict=True))
+
+
+def _pattern(task: Task, graph: Graph) -> Pattern:
+    """An intervention shows the direction of every arc at its node."""
+    was_set = set(np.unique(task.cases.set_in).tolist())
+    return pattern_of(graph, [a for a in arcs_of(graph) if was_set & {*a} or task.rules.is_one_way(*a)])
+
+
+def _undirected(task: Task, graph: Graph) -> set[Arc]:
+    pattern = _pattern(task, graph)
+    return {arc for arc in arcs_of(graph) if pattern.is_open(*arc)}
+
+
+def _order(options: SearchOptions, places: dict[str, int]) -> list[int]:
+    order = [places[name] for name in options.order if name in places]
+    if order and len(order) < len(places):
+        lacking = [quoted(name) for name in places if name not in options.order]
+        raise QueryError(f"K2's order must name every node, and lacks {listed(lacking)}.")
+    if len(set(order)) < len(order):
+        raise QueryError("K2's order names a node twice.")
+    return order
+
+
+def _search(options: SearchOptions, effort: float, task: Task) -> Graph:
+    places = {node.name: v for v, node in enumerate(task.cases.nodes)}
+    target = None if options.target is None else places[options.target]
+    match options.method:
+        case "hill-climbing":
+            return scored.climb(task)
+        case "tabu":
+            return scored.tabu(task)
+        case "annealing":
+            return scored.anneal(task)
+        case "k2":
+            return scored.k2(task, _order(options, places))
+        case "pc":
+            return pc(task, options.alpha)
+        case "chow-liu":
+            return trees.chow_liu(task, target)
+        case "naive-bayes" if target is not None:
+            return trees.naive_bayes(task, target)
+        case "tan" if target is not None:
+            return trees.tan(task, target)
+        case "structural-em":
+            return structural_em(task, effort)
+    return scored.search_orders(task, effort)
+
+
+def find_graph(cases: Cases, options: SearchOptions, watch: Watch) -> Found:
+    """When the watcher's progress is cancelled, the best graph so far is returned."""
+    if not cases.nodes or not cases.rows:
+        have = f"{counted(len(cases.nodes), 'usable column')} and {counted(cases.rows, 'row')}"
+        raise QueryError(f"There is nothing to learn from: the table has {have}.")
+    # In the order of their names, so that the order of the columns makes no difference.
+    cases = cases.of_nodes(sorted(range(len(cases.nodes)), key=lambda v: cases.nodes[v].name))
+    places = {node.name: v for v, node in enumerate(cases.nodes)}
+    for name in [*sorted(options.knowledge.names), *options.order]:
+        place_in(places, name)
+    chosen, target = list(places.values()), options.target
+    if target is not None:
+        place = place_in(places, target)
+        chosen = find_blanket(cases, place, options, watch) if options.blanket else chosen
+    task = task_on(cases, chosen, options, watch)
+    graph = _search(options, 1.0, task)
+    if target is not None and options.method not in ("k2", *CLASSIFIERS) and options.score.name != "k2":
+        # Of graphs that say the same, the one in which the outcome explains its findings reads best.
+        graph = _pattern(task, graph).completed([watch.names.index(target)])
+    strengths = None
+    if options.bootstrap:
+        on_resample = partial(_search, options, _EFFORT_ON_A_RESAMPLE)
+        strengths = bootstrap(task, options.bootstrap, on_resample, partial(_undirected, task), graph)
+    return Found(task, options, graph, strengths, watch.progress.cancelled)
