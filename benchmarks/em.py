@@ -17,7 +17,7 @@ from bnstudio.data.reading import read_table
 from bnstudio.learning.parameters.from_data import FitWarning, fit
 
 MISSING_SHARE, ITERATIONS = 0.2, 3
-ROWS, PEER_ROWS = 20_000, 1000
+ROWS, PEER_ROWS = 20_000, 250
 
 
 def our_rate(network, table):

@@ -1,7 +1,7 @@
 """One node's beliefs in each row, with 30 % of the cells missing, beside pyAgrum.
 
-The target is the node with most neighbours, which is the hardest for BN Studio. pyAgrum gets the first rows
-only, as ready-made findings, and the faster of its two engines counts. The answers are compared.
+The target is the node with most neighbours. pyAgrum gets the first rows only, as ready-made findings,
+and the fastest of its engines counts. The answers are compared.
 """
 
 import time
@@ -53,7 +53,7 @@ def main():
         network = bn.load(path)
         target = max(network.nodes, key=lambda node: len(node.parents) + len(network.children[node.id])).name
         cases = with_gaps(sampled_cases(network, ROWS, chosen.seed), MISSING_SHARE, chosen.seed)
-        engines = (pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference)
+        engines = (pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference, pyagrum.VariableElimination)
         theirs, expected = max(
             (peer(engine, path, cases, target) for engine in engines), key=lambda run: run[0]
         )
