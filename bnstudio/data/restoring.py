@@ -1,5 +1,8 @@
 """The dataset for a recipe that an edit, undo or redo has arrived at."""
 
+import os
+from collections.abc import Sequence
+
 from bnstudio.data.column import Column
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.raw_table import RawTable, numbered_rows
@@ -26,6 +29,10 @@ def restored(dataset: Dataset | None, recipe: Recipe, progress: Progress) -> Dat
         for old, new in zip(dataset.columns, recipe.columns, strict=True)
     ]
     return Dataset(dataset.table, recipe, columns, progress, columns)
+
+
+def replayed(recipe: Recipe, paths: Sequence[str | os.PathLike[str]], progress: Progress) -> Dataset:
+    return read_table(list(paths), recipe=recipe, progress=progress)
 
 
 def _outline(recipe: Recipe) -> object:

@@ -40,6 +40,13 @@ class Choice(QComboBox):
             self._shown = place
             self._chosen(self._options[place][1])
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows open the list. Stepping through it would make an edit of each option on the way."""
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the panel must not edit the recipe
 

@@ -75,7 +75,7 @@ class NodeMatch(QFrame):
         if self._pairings.keys() == self.states.keys():
             return
         empty(self._values)
-        self.states = {}
+        self.states, before = {}, self.column
         for pairing in found:
             name = ElidedLabel()
             name.setText(pairing.value)
@@ -86,6 +86,8 @@ class NodeMatch(QFrame):
             )
             self.states[pairing.value] = choice
             self._values.addWidget(holding(row(name, choice)))
+            QFrame.setTabOrder(before, choice)
+            before = choice
 
     def _match_column(self, name: str) -> None:
         if name:

@@ -1,10 +1,11 @@
 """The reader's notes under the grid. Those that ask for a decision come first."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.preview import suspicions
@@ -35,6 +36,7 @@ class Notes(QScrollArea):
             return
         self.texts = texts
         empty(self._lines)
+        stops: list[QWidget] = [self]
         for text in texts:
             line = row()
             line.addWidget(label(text[:1500], "" if text in doubts else "hint", wrap=True), 1)
@@ -42,8 +44,11 @@ class Notes(QScrollArea):
                 blank = partial(self._blank, doubts[text].name, doubts[text].suspects)
                 line.addWidget(offer := button("Treat as missing", blank, "link"))
                 offer.setAccessibleDescription(text)
+                stops.append(offer)
             self._lines.addWidget(held := holding(line))
             held.show()  # now, or the height below would leave it out
+        for before, after in pairwise(stops):
+            QWidget.setTabOrder(before, after)
         self.updateGeometry()
 
     def _blank(self, name: str, values: tuple[str, ...]) -> None:

@@ -32,30 +32,15 @@ def _sources(paths: Paths) -> tuple[Source, ...]:
     return tuple(Source(os.path.abspath(path)) for path in paths)
 
 
-# These run on a worker, so that loading the readers does not hold up the window either.
-def _edited(dataset: "Dataset | None", recipe: Recipe) -> Work:
+def _job(name: Literal["edited", "restored", "replayed"], *arguments: object) -> Work:
+    """A function of `restoring`, imported on the worker so that loading the readers holds up nothing."""
+
     def work(progress: Progress) -> "Dataset":
-        from bnstudio.data.restoring import edited
+        from bnstudio.data import restoring
 
-        return edited(dataset, recipe, progress)
-
-    return work
-
-
-def _restored(dataset: "Dataset | None", recipe: Recipe) -> Work:
-    def work(progress: Progress) -> "Dataset":
-        from bnstudio.data.restoring import restored
-
-        return restored(dataset, recipe, progress)
-
-    return work
-
-
-def _replayed(recipe: Recipe, paths: Paths) -> Work:
-    def work(progress: Progress) -> "Dataset":
-        from bnstudio.data.reading import read_table
-
-        return read_table(list(paths), recipe=recipe, progress=progress)
+        dataset: Dataset = getattr(restoring, name)(*arguments, progress)
+        dataset.find_notes(progress)
+        return dataset
 
     return work
 
@@ -82,6 +67,7 @@ class TableSource(QObject):
         self._wanted: Recipe | None = None
         self._followed: Recipe | None = None
         self._is_active = False
+        self._lags = False  # whether `latest` and `error` are still those of an earlier recipe
 
     def _start_over(self) -> None:
         self._forget()
@@ -127,11 +113,13 @@ class TableSource(QObject):
 
     def open(self, paths: Paths) -> None:
         recipe = Recipe(_sources(paths))
-        self._attempt("Open table", recipe, _edited(None, recipe))
+        self._attempt("Open table", recipe, _job("edited", None, recipe))
 
     def replay(self, paths: Paths) -> None:
         if (recipe := self.recipe) and recipe.columns:
-            self._attempt("Replay recipe", replace(recipe, sources=_sources(paths)), _replayed(recipe, paths))
+            self._attempt(
+                "Replay recipe", replace(recipe, sources=_sources(paths)), _job("replayed", recipe, paths)
+            )
         else:
             self.open(paths)
 
@@ -155,7 +143,7 @@ class TableSource(QObject):
             moved = recipe_edits.set_reading(recipe, place, path=os.path.abspath(paths[0]))
             others_are_there = all(os.path.exists(source.path) for source in moved.sources)
             if others_are_there:
-                self._attempt("Find table", moved, _restored(None, moved))
+                self._attempt("Find table", moved, _job("restored", None, moved))
             else:
                 self._session.edit("Find table", replace(self._session.project, recipe=moved))
 
@@ -166,7 +154,7 @@ class TableSource(QObject):
 
     def edit(self, label: str, recipe: Recipe) -> None:
         base = self.latest if recipe.columns else None
-        self._attempt(label, recipe, _edited(base, recipe), base)
+        self._attempt(label, recipe, _job("edited", base, recipe), base)
 
     def change(self, label: str, edit: Callable[[Recipe], Recipe]) -> None:
         """As `edit`, and the user is told if the change makes no sense."""
@@ -187,7 +175,7 @@ class TableSource(QObject):
         def enter(entered: Recipe, dataset: "Dataset | None", error: Error | None) -> None:
             project = self._session.project
             self._followed = project.recipe if entered == project.recipe else entered
-            self._wanted, self.latest, self.error = None, dataset, error
+            self._wanted, self.latest, self.error, self._lags = None, dataset, error, False
             self._session.edit(label, replace(project, recipe=self._followed))
             self.changed.emit()
 
@@ -199,40 +187,37 @@ class TableSource(QObject):
                 return
             self._wanted = None
             self._session.report(error)
-            self.changed.emit()
-            self._follow()
+            self._catch_up() if self._lags else self.changed.emit()
 
-        if self.is_busy and self.latest is None:
-            self._followed = None  # the reading that this replaces must start again if this fails
-        self._is_active = True
+        self._lags |= self._followed is not self._session.project.recipe
+        self._followed, self._is_active = self._session.project.recipe, True
         self._run(recipe, work, lambda dataset: enter(dataset.recipe, dataset, None), failed)
 
     def _follow(self) -> None:
-        recipe = self._session.project.recipe
-        if not self._is_active or recipe is self._followed:
-            return
-        self._followed = recipe
+        if self._is_active and self._session.project.recipe is not self._followed:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        recipe = self._followed = self._session.project.recipe
+        self._lags = True
 
         def arrive(dataset: "Dataset | None", error: Error | None = None) -> None:
-            self._wanted, self.latest, self.error = None, dataset, error
+            self._wanted, self.latest, self.error, self._lags = None, dataset, error, False
             self.changed.emit()
 
         if recipe is None:
             self._session.jobs.drop(_LANE)
             arrive(None)
         else:
-            self._run(recipe, _restored(self.latest, recipe), arrive, lambda error: arrive(None, error))
+            self._run(
+                recipe, _job("restored", self.latest, recipe), arrive, lambda error: arrive(None, error)
+            )
 
     def _run(
         self, recipe: Recipe, work: Work, done: Callable[["Dataset"], None], failed: Callable[[Error], None]
     ) -> None:
-        def with_notes(progress: Progress) -> "Dataset":
-            dataset = work(progress)
-            dataset.find_notes(progress)
-            return dataset
-
         self._wanted = recipe
         title = "Reading the table" if self.is_reading else "Updating the table"
-        self._session.jobs.run(_LANE, title, with_notes, done, failed, patience=0.08)
+        self._session.jobs.run(_LANE, title, work, done, failed, patience=0.08)
         if self.is_busy:
             self.changed.emit()

@@ -130,3 +130,17 @@ def test_a_suspected_code_is_blanked_with_one_click(clinic):
     clinic.user.click_button("Treat as missing")
     assert clinic.column("pressure").missing_count == 2
     assert clinic.page.notes.texts == ["Left out as an identifier: “id”."]
+
+
+def test_tab_reaches_every_control_in_order(clinic):
+    clinic.user.click_button("Rows")
+    clinic.page.tabs["Rows"].setFocus()
+    reached = []
+    for _ in range(15):
+        clinic.user.press("Tab")
+        focused = clinic.page.focusWidget()
+        reached.append(focused.accessibleName() or focused.text())
+    assert reached == [
+        "Columns", "Find a column", "Reading", "Rows of the table", "Notes on the table", "Treat as missing",
+        "Name", "Role", "Kind", "Binning", "Bins", "Cut points", "Unit", "Values that mean missing", "Rows",
+    ]  # fmt: skip

@@ -101,3 +101,18 @@ def test_slow_edits_add_up_and_can_be_cancelled(clinic, monkeypatch):
     gate.set()
     clinic.user.settle()
     assert (source.dataset.recipe.outcome.name, clinic.column("age").cuts) == ("num", (44,))
+
+
+def test_a_table_that_is_being_opened_wins_over_the_remembered_one(clinic, monkeypatch):
+    gate, edited, source = threading.Event(), restoring.edited, clinic.source
+    monkeypatch.setattr(restoring, "edited", lambda *arguments: gate.wait(10) and edited(*arguments))
+    project = clinic.session.project
+    for name, rows in (("short.csv", 20), ("absent.csv", 60)):
+        gate.clear()
+        clinic.file("short.csv", patients(range(20)))
+        clinic.session.open(Document(project))
+        source.open([clinic.folder / name])
+        source.activate()
+        gate.set()
+        clinic.user.settle()
+        assert source.dataset.rows == rows
