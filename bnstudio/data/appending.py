@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bnstudio.data.cells import Cells, CellsBuilder
+from bnstudio.data.builders import CellsBuilder
+from bnstudio.data.cells import Cells
 from bnstudio.data.numerals import written
 from bnstudio.data.raw_table import RawTable, check_size, distinct_headings
 from bnstudio.data.spelling import Finder
@@ -58,6 +59,7 @@ def appended(tables: Sequence[RawTable], study_column: str, progress: Progress) 
 def _joined(parts: Sequence[Cells | None], sizes: Sequence[int], progress: Progress) -> Cells:
     progress.check()
     builder = CellsBuilder()
+    builder.expected = sum(sizes)
     for cells, size in zip(parts, sizes, strict=True):
         cells = cells or Cells(("",), np.zeros(size, np.uint8))
         texts = cells.texts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.data.gathering import Columns
+from bnstudio.data.builders import Columns
 from bnstudio.data.outline import Row
 from bnstudio.data.raw_table import RawTable, Reading, distinct_headings
 from bnstudio.data.text_files import Lines

@@ -6,7 +6,8 @@ It declines anything irregular, which then goes row by row through the csv modul
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.data.cells import CellsBuilder, Places, coded
+from bnstudio.data.builders import CellsBuilder
+from bnstudio.data.cells import Places, coded
 from bnstudio.data.gathering import Gatherer
 from bnstudio.data.numerals import LARGEST_PLAIN, listed_numbers
 from bnstudio.kernels.marks import Ints

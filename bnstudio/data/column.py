@@ -11,11 +11,11 @@ import numpy as np
 
 from bnstudio.data.cells import Cells, Places
 from bnstudio.data.numerals import number_of, qualified_number, written
-from bnstudio.data.spelling import Finder, key_of, tidied
+from bnstudio.data.spelling import Finder, key_of
 from bnstudio.data.suspects import suspected_numbers, suspected_words
 from bnstudio.kernels.marks import MISSING, Codes, Floats
 from bnstudio.model.bins import Bins
-from bnstudio.model.recipe import ColumnRecipe
+from bnstudio.model.recipe import ColumnRecipe, Pairs
 
 UNKNOWN = -1
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -24,6 +24,13 @@ SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", 
 @lru_cache(maxsize=8)
 def missing_keys(markers: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(key_of, ("", *markers, *SPREADSHEET_ERRORS)))
+
+
+@lru_cache(maxsize=64)
+def _replacements(missing: tuple[str, ...], labels: Pairs, blanks: tuple[str, ...]) -> dict[float, float]:
+    """What these choices make of numbers that are not kept as texts."""
+    pairs = [*((text, "") for text in missing), *labels, *((text, "") for text in blanks)]
+    return {number: number_of(new) for old, new in pairs if not math.isnan(number := number_of(old))}
 
 
 class Value(NamedTuple):
@@ -100,7 +107,8 @@ class Column:
         """Cells that are empty, marked as missing or blanked, or are no number in a measurement."""
         if self.is_measurement:
             return int(np.count_nonzero(np.isnan(self.numbers())))
-        return len(self.cells) - sum(value.rows for value in self.values if value.state is not None)
+        cells = self.cells.as_texts if self.recipe.is_node else self.cells
+        return int(cells.counts[self._gaps].sum())
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
@@ -108,7 +116,7 @@ class Column:
         cells, states = self.cells.as_texts, self.recipe.states
         finder, counts = Finder(states), Counter[tuple[float, float, str, str | None]]()
         for text, number, term, count in zip(
-            _spellings(cells),
+            cells.spellings,
             cells.text_numbers.tolist(),
             self.terms(cells),
             cells.counts.tolist(),
@@ -124,12 +132,12 @@ class Column:
 
     def numbers(self) -> Floats:
         """Each row's number, or NaN, for a histogram or for unbinned work. The array may be shared."""
-        cells, by_text = self.cells, self.text_numbers
+        cells = self.cells
         if cells.numbers is None:
-            return by_text.take(cells.codes)
+            return self.text_numbers.take(cells.codes)
         numbers = cells.numbers
-        if not np.isnan(by_text).all():
-            numbers = np.where(cells.codes, by_text.take(cells.codes), numbers)
+        if len(cells.texts) > 1 and not np.isnan(self.text_numbers).all():
+            numbers = np.where(cells.codes, self.text_numbers.take(cells.codes), numbers)
         for old, new in self._replaced_numbers.items():
             numbers = np.where(cells.numbers == old, new, numbers)
         return numbers
@@ -166,7 +174,7 @@ class Column:
         markers, labels = missing_keys(self.missing), self.recipe.labels
         blanked, labelled = Finder(self.recipe.blanks), Finder(value for value, _ in labels)
         terms: list[Term | None] = []
-        for text, key, name in zip(cells.texts, cells.keys, _spellings(cells), strict=True):
+        for text, key, name in zip(cells.texts, cells.keys, cells.spellings, strict=True):
             if not (key or text in cells.declared) or (
                 self.recipe.blanks and blanked.place(text, key) is not None
             ):
@@ -193,11 +201,9 @@ class Column:
                 numbers[place] = number
         return numbers
 
-    @cached_property
+    @property
     def _replaced_numbers(self) -> dict[float, float]:
-        pairs = [*((text, "") for text in self.missing), *self.recipe.labels]
-        pairs += [(text, "") for text in self.recipe.blanks]
-        return {number: number_of(new) for old, new in pairs if not math.isnan(number := number_of(old))}
+        return _replacements(self.missing, self.recipe.labels, self.recipe.blanks)
 
     @cached_property
     def _gaps(self) -> list[bool]:
@@ -207,19 +213,3 @@ class Column:
             markers = {"", *map(str.casefold, self.missing)}
             return [text.strip().casefold() in markers for text in self.cells.texts]
         return [place == MISSING for place in self.own_lookup]
-
-
-def _spellings(cells: Cells) -> list[str]:
-    """For each text, the commonest spelling of its value."""
-    if cells.declared:
-        return list(cells.texts)
-    uses: Counter[tuple[str, str]] = Counter()
-    for text, key, number, count in zip(
-        cells.texts, cells.keys, cells.text_numbers.tolist(), cells.counts.tolist(), strict=True
-    ):
-        uses[key, tidied(text) if math.isnan(number) else key] += count
-    if len(uses) == len(cells.texts):
-        commonest = dict(uses.keys())
-    else:
-        commonest = dict(sorted(uses, key=lambda spelling: (uses[spelling], spelling)))
-    return [commonest[key] for key in cells.keys]

@@ -103,7 +103,8 @@ class Dataset:
         if recipe == self.recipe:
             return self
         table = self.table
-        if (recipe.sources, recipe.study_column) != (self.recipe.sources, self.recipe.study_column):
+        has_new_heading = len(recipe.sources) > 1 and recipe.study_column != self.recipe.study_column
+        if recipe.sources != self.recipe.sources or has_new_heading:
             table = read_sources(recipe.sources, recipe.study_column, progress)
         wanted = {column.heading: column for column in recipe.columns}
         before = {column.recipe.heading: column for column in self.columns}

@@ -18,7 +18,7 @@ from bnstudio.progress import Progress
 
 # Between equals the comma comes last, because it is also a decimal mark.
 _SEPARATORS = "\t;|,"
-_PIECE, _HEAD_LINES, _MOST_HEAD, _FOOT = 1 << 23, 1000, 1 << 25, 1 << 16
+_PIECE, _HEAD_LINES, _MOST_HEAD, _FOOT = 1 << 22, 1000, 1 << 25, 1 << 16
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -106,6 +106,7 @@ def read_delimited(lines: Lines, reading: Reading, progress: Progress) -> RawTab
     while text or not lines.has_ended:
         if not lines.has_ended:
             text += lines.take(piece)
+            gatherer.columns.expect(lines.expected_count)
         # The end of the file goes row by row, because it may hold footnotes.
         end = text.rfind("\n", 0, max(len(text) - _FOOT, 0)) + 1
         if end and (taken := add_in_bulk(gatherer, text[:end], done, separator, header_text)):

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.data.cells import Cells, CellsBuilder, Places, are_many, coded
-from bnstudio.data.numerals import LARGEST_PLAIN, written
+from bnstudio.data.builders import CellsBuilder, are_many
+from bnstudio.data.cells import Cells, Places, coded
+from bnstudio.data.numerals import LARGEST_PLAIN, is_ambiguous, written
 from bnstudio.data.raw_table import RawTable, check_size, distinct_headings, numbered_rows
 from bnstudio.errors import FormatError
 from bnstudio.progress import Progress
@@ -22,10 +23,11 @@ def is_frame(source: object) -> bool:
     )
 
 
-def text_of(value: object, decimal: str = ".") -> str:
+def text_of(value: object) -> str:
     """A typed cell as a text file would have it."""
     if isinstance(value, float):
-        return "" if math.isnan(value) else written(value).replace(".", decimal)
+        text = "" if math.isnan(value) else written(value)
+        return text + "0" if is_ambiguous(text) else text  # so that no decimal mark can misread it
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -36,12 +36,18 @@ class _Guess(NamedTuple):
 
 
 def guessed(heading: str, cells: Cells, missing: tuple[str, ...]) -> ColumnRecipe:
-    kind, reason, unit = _Guess() if cells.declared else _guess(heading, cells, missing)
+    kind, reason, unit = _guess(heading, cells, missing)
     return ColumnRecipe(heading, heading, kind, "left out" if reason else "used", reason, unit=unit)
 
 
 def _guess(heading: str, cells: Cells, missing: tuple[str, ...]) -> _Guess:
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", heading))).casefold()
+    if cells.declared:
+        return _guess_texts(words, cells, len(cells), frozenset()) if cells.counts[1:].any() else _Guess()
+    if len(cells.texts) == 1 and cells.numbers is not None:
+        guess = _guess_numbers(words, cells.numbers, False)
+        if guess.kind == "measurement":
+            return guess
     if len(cells.texts) > 10 * _SAMPLE:
         cells = _sample(cells)
     markers = missing_keys(missing)
@@ -92,9 +98,11 @@ def _common_unit(texts: Counter[str], decimal: str) -> tuple[str, int]:
 
 
 def _guess_numbers(words: str, numbers: Floats, has_texts: bool) -> _Guess:
-    numbers = numbers[~np.isnan(numbers)]
-    if (numbers[:_SAMPLE] % 1).any() and len(set(numbers[:100].tolist())) > _FEW and "date" not in words:
+    if len({number for number in numbers[:50].tolist() if number % 1 > 0}) > _FEW and not _DATE.fullmatch(
+        words
+    ):
         return _Guess("measurement")
+    numbers = numbers[~np.isnan(numbers)]
     distinct, rows = np.unique(numbers), len(numbers)
     if not rows:
         return _Guess()

@@ -12,6 +12,9 @@ from bnstudio.kernels.marks import Floats
 # A whole number of more digits is a code, which a float would round.
 LARGEST_PLAIN = 1e15
 
+# Full-width letters and digits, as East Asian keyboards type them.
+NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+
 _OTHER = {".": ",", ",": "."}
 _SPACES = " '’\u00a0\u2009\u202f"
 _AS_PYTHON = {mark: str.maketrans(mark + "−", ".-", _OTHER[mark] + _SPACES) for mark in _OTHER}
@@ -27,6 +30,7 @@ _PLAIN = re.compile(r" *-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)? *", re.ASCII
 _QUALIFIED = re.compile(
     r"([<>]=?|[≤≥])?\s*([$€£]?)\s*([-+−]?[\d.,][\d.,' ]*?)\s*([%‰°$€£]?|[%°]?[^\W\d][^\s\d]*\d?)"
 )
+_NEGATIVE = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
 _NUMBER_LIST = msgspec.json.Decoder(list[float])
 
 
@@ -36,7 +40,7 @@ def number_of(text: str, decimal: str = ".") -> float:
     >>> [number_of(text) for text in ("1,234", "1,5", "1.234,5", "007")], number_of("1,234", ",")
     ([1234.0, 1.5, 1234.5, nan], 1.234)
     """
-    text = text.strip()
+    text = text.strip() if text.isascii() else text.strip().translate(NARROWED)
     for mark in (decimal, _OTHER[decimal]):
         if _NUMBER[mark].fullmatch(text) and text.count(mark) <= 1:
             number = float(text.translate(_AS_PYTHON[mark]))
@@ -50,7 +54,9 @@ def qualified_number(text: str, decimal: str) -> tuple[float, str]:
     >>> [qualified_number(text, ".") for text in ("<5", "12 mg/dl", "007", "none")]
     [(4.999, ''), (12.0, 'mg/dl'), (7.0, ''), (nan, '')]
     """
-    found = _QUALIFIED.fullmatch(text.strip()) if len(text) < 60 else None
+    # Accounts write -5 as (5) or 5-.
+    text = _NEGATIVE.sub(r"-\1\2", text.strip())
+    found = _QUALIFIED.fullmatch(text) if len(text) < 60 else None
     if not found:
         return math.nan, ""
     number = number_of(re.sub(r"^0+(?=\d)", "", found[3]), decimal)

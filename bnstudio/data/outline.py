@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bnstudio.data.column import missing_keys
 from bnstudio.data.numerals import number_of, qualified_number
 from bnstudio.data.spelling import folded, is_date, tidied
+from bnstudio.data.suspects import is_customary_word
 from bnstudio.errors import FormatError
 from bnstudio.model.recipe import AUTO, MISSING_MARKERS, Header
 
@@ -26,25 +27,38 @@ class Row(NamedTuple):
         return [place for place, cell in enumerate(self.cells) if cell and not cell.isspace()]
 
     @property
+    def reach(self) -> int:
+        """How many cells it has, without the empty ones at its end."""
+        return next((end for end in range(len(self.cells), 0, -1) if self.cells[end - 1].strip()), 0)
+
+    @property
     def is_comment(self) -> bool:
         return self.cells[0].startswith(("#", "//")) and not self.cells[0].upper().startswith("#N/A")
 
 
 class Votes(NamedTuple):
-    """How many cells of a row look like data, like names, and like names above numbers or dates."""
+    """How many cells of a row look like data, like names, and like names above numbers or dates.
+
+    `numbers` is how many are numbers or dates above others, whether or not they are near enough to be data.
+    """
 
     data: int
     names: int
     sure_names: int
+    numbers: int
 
     @property
     def is_header(self) -> bool:
-        return self.names + 3 * self.sure_names >= self.data
+        return self.names + self.sure_names >= self.data and (self.sure_names > 0 or not self.numbers)
 
 
 @lru_cache(maxsize=1 << 12)
 def _type_of(text: str) -> str:
-    if folded(text) in missing_keys(MISSING_MARKERS) or not any(map(str.isalnum, text)):
+    if (
+        folded(text) in missing_keys(MISSING_MARKERS)
+        or is_customary_word(text)
+        or not any(map(str.isalnum, text))
+    ):
         return "missing"
     if is_date(text):
         return "date"
@@ -70,7 +84,7 @@ class Body:
                 self.types[c] = "missing"
 
     def votes(self, row: Row) -> Votes:
-        data = names = sure_names = 0
+        data = names = sure_names = numbers = 0
         # The row and its exact repeats are no evidence for it.
         own = sum(other.cells == row.cells for other in self.rows)
         for c, texts in self.texts.items():
@@ -78,13 +92,16 @@ class Body:
             kind, usual = _type_of(text), self.types[c]
             if kind == "missing" or usual == "missing":
                 continue
-            if texts[text] > own or (kind == usual != "text" and not _has_unit_unlike(text, texts)):
+            if kind == usual != "text" and not _has_unit_unlike(text, texts):
+                numbers += 1
+                data += texts[text] > own or _is_near(text, texts)
+            elif texts[text] > own:
                 data += 1
             elif usual != "text":
                 sure_names += 1
             elif len(texts) <= texts.total() / 2 or texts.total() < 10:
                 names += 1
-        return Votes(data, names, sure_names)
+        return Votes(data, names, sure_names, numbers)
 
     def is_remark(self, row: Row, width: int, after_gap: bool) -> bool:
         """Whether a row at the foot is a sentence about the table, and no case."""
@@ -102,6 +119,15 @@ class Body:
         return (is_prose and (after_gap or len(row.cells) != width or len(filled) <= width / 2)) and (
             self.votes(row).data <= (after_gap and len(filled) < width)
         )
+
+
+def _is_near(text: str, others: Counter[str]) -> bool:
+    """Unlike a year that heads a column of small counts."""
+    number = number_of(text)
+    numbers = [n for other in list(others)[-20:] if other != text and not math.isnan(n := number_of(other))]
+    if math.isnan(number) or len(numbers) < 2:
+        return True
+    return abs(number - numbers[0]) <= 5 * (max(numbers) - min(numbers))
 
 
 def _has_unit_unlike(text: str, others: Counter[str]) -> bool:
@@ -139,7 +165,7 @@ def _shape(rows: Sequence[Row]) -> tuple[int, list[int], Body]:
     # In a short table, titles and footnotes can outnumber the rows.
     width = max(widths, key=lambda width: (width > 1 and widths[width] > 1, widths[width], width))
     regular = [row for row in sample if len(row.cells) == width]
-    used = sorted({place for row in regular[:20] + regular[-20:] for place in row.filled})
+    used = sorted({place for row in regular[:10] + regular[-10:] for place in row.filled})
     full = [row for row in regular if width > 500 or len(row.filled) > min(1, len(used) - 1)] or regular
     return width, used, Body(full[1:] or full, used[:_SAMPLE_COLUMNS])
 
@@ -162,8 +188,16 @@ def _found(rows: Sequence[Row], may_have_header: bool) -> Outline:
         )
 
     first = next((place for place, row in enumerate(rows[:_SAMPLE_ROWS]) if starts_table(row)), 0)
-    if not may_have_header or not (body.votes(rows[first]).is_header or _counts_up(rows[first].cells)):
+    if not may_have_header:
         return Outline(None, first, width, body)
+    if not (body.votes(rows[first]).is_header or _counts_up(rows[first].cells, body)):
+        # Rows of working numbers can stand above a header that is beyond doubt.
+        later = range(first + 1, min(len(rows) - 2 * _MOST_HEADER_ROWS, first + _MOST_HEADER_ROWS))
+        most = max(len(body.texts) / 2, 2)
+        place = next((p for p in later if body.votes(rows[p]).sure_names > most), None)
+        if place is None:
+            return Outline(None, first, width, body)
+        first = place
     best = last = first
     while last + 2 < min(len(rows), first + _MOST_HEADER_ROWS):
         row, above = rows[last + 1], rows[last]
@@ -171,19 +205,29 @@ def _found(rows: Sequence[Row], may_have_header: bool) -> Outline:
         is_apart = len(above.cells) != width or (
             row.line > above.line + 1 and rows[last + 2].line == row.line + 1
         )
-        if votes.data or not (votes.sure_names or (is_apart and votes.names)):
+        if (
+            votes.data
+            or (votes.numbers and not votes.sure_names)
+            or not (votes.sure_names or (is_apart and votes.names))
+        ):
             break
         last += 1
         rank, best_rank = ((len(r.cells) == width, fullness(r)) for r in (row, rows[best]))
         if rank > best_rank or (rank == best_rank and is_apart):
             best = last
-    # A row under the header is more of it, such as units, only if it has words above several numbers.
-    while last > best and body.votes(rows[last]).sure_names < 2:
+    # A row under the header is more of it, such as units, only if it has words above numbers.
+    while last > best and ((votes := body.votes(rows[last])).numbers or not votes.sure_names):
         last -= 1
     return Outline(rows[best], last + 1, width, body)
 
 
-def _counts_up(cells: Sequence[str]) -> bool:
-    """As the names that a program gives to unnamed columns do."""
+def _counts_up(cells: Sequence[str], body: Body) -> bool:
+    """As years do, and the names that a program gives to unnamed columns."""
     texts = [tidied(cell) for cell in cells]
-    return len(texts) > 3 and any(texts == [str(n + start) for n in range(len(texts))] for start in (0, 1))
+    if len(texts) < 3 or not re.fullmatch(r"[0-9]{1,5}", texts[-1]):
+        return False
+    last = int(texts[-1])
+    start = last - len(texts) + 1
+    if body.texts.get(len(texts) - 1, Counter())[texts[-1]] or not (start == 0 or 1900 < start < 2100):
+        return False
+    return texts[1:] == [str(number) for number in range(start + 1, last + 1)]

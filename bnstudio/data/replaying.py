@@ -24,16 +24,15 @@ def reread(
         raise FileError("This recipe was made for a data frame, so it names no file to read.")
     own = {source.path: source for source in recipe.sources}
     model = replace(recipe.sources[0], study="") if recipe.sources else Source("")
-    # Another file's decimal mark is its own: the wrong one would change numbers without failing.
-    alike = [own.get(path) or replace(model, path=path, decimal=None) for path in paths]
-    plain = [Source(source.path, study=source.study) for source in alike]
+    alike = [own.get(path) or replace(model, path=path) for path in paths]
+    plain = [Source(source.path, decimal=source.decimal, study=source.study) for source in alike]
     ways = (plain, [replace(s, sheet=a.sheet) for s, a in zip(plain, alike, strict=True)], alike)
     is_own = all(path in own for path in paths)
     attempts = dict.fromkeys(
         tuple(replace(source, **choices) for source in way)
         for way in (ways[::-1] if is_own or model.header is not None else (ways[1], ways[0], ways[2]))
     )
-    read: list[tuple[int, tuple[Source, ...], RawTable]] = []
+    read: list[tuple[float, tuple[Source, ...], RawTable]] = []
     refusals = []
     for sources in attempts:
         try:
@@ -42,8 +41,12 @@ def reread(
             refusals.append(refusal)
             continue
         found = sum(column is not None for column in _paired(table, recipe))
-        read.append((found, sources, table))
-        if found == len(recipe.columns):
+        # Any bytes pass for Windows-1252, so the encoding that the user chose is the better guess.
+        is_doubtful = (
+            model.encoding and not sources[0].encoding and table.readings[0].source.encoding == "cp1252"
+        )
+        read.append((found - 0.5 if is_doubtful else found, sources, table))
+        if read[-1][0] == len(recipe.columns):
             break
     if not read:
         raise refusals[-1]

@@ -104,7 +104,7 @@ def _states(column: Column) -> tuple[str, ...]:
     """The recipe's, then the source's declared ones, then any others that occur."""
     cells, states = column.cells.as_texts, column.recipe.states
     terms = column.terms(cells)
-    if cells.declared and not states:
+    if not states and 0 < len(cells.declared) <= MOST_STATES:
         by_text = dict(zip(cells.texts, terms, strict=True))
         states = tuple(dict.fromkeys(term.name for text in cells.declared if (term := by_text[text])))
     found = zip(terms, column.lookup(cells, states), cells.counts.tolist(), strict=True)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from bnstudio.data.numerals import number_of, written
+from bnstudio.data.numerals import NARROWED, number_of, written
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 _SCALES = (
@@ -41,7 +41,8 @@ def tidied(text: str) -> str:
 
 def folded(text: str) -> str:
     """Without case or spaces."""
-    return tidied(text).casefold().replace(" ", "")
+    text = tidied(text).casefold().replace(" ", "")
+    return text if text.isascii() else text.translate(NARROWED)
 
 
 def key_of(text: str, number: float | None = None) -> str:

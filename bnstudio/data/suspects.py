@@ -19,9 +19,13 @@ def is_customary_code(number: float) -> bool:
     return number in _LOW or number in _HIGH
 
 
+def is_customary_word(text: str) -> bool:
+    return folded(text) in _WORDS
+
+
 def suspected_words(states: Iterable[str]) -> list[str]:
     states = list(states)
-    return [state for state in states if folded(state) in _WORDS and not (state == "-" and "+" in states)]
+    return [state for state in states if is_customary_word(state) and not (state == "-" and "+" in states)]
 
 
 def suspected_numbers(numbers: Floats, is_measurement: bool) -> list[float]:

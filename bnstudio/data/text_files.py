@@ -36,6 +36,11 @@ class Lines:
         self._rest, self._bytes_read = "", 0
         self.count, self.has_ended = 0, False
 
+    @property
+    def expected_count(self) -> int:
+        """A guess at the lines of the whole file, from the part that has been read."""
+        return self.count + 1 if self.has_ended else int(1.1 * self.count * self._size / self._file.tell())
+
     def take(self, size: int) -> str:
         """About that many characters, and at least a line unless the file has ended."""
         pieces, length, unbroken = [self._rest], len(self._rest), len(self._rest)

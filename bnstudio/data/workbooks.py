@@ -95,10 +95,9 @@ def read_workbook(reading: Reading, progress: Progress) -> RawTable:
     reading.source = replace(reading.source, sheet=sheet.name)
     if not sheet.height:
         raise FormatError(f"The sheet {quoted(sheet.name)} is empty.")
-    mark = reading.source.decimal or "."
     typed_rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     rows = (
-        Row(line, [cell if type(cell) is str else text_of(cell, mark) for cell in cells])
+        Row(line, [cell if type(cell) is str else text_of(cell) for cell in cells])
         for line, cells in enumerate(typed_rows, 1)
     )
     step = max(200_000 // sheet.width, 200)
