@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QFontDatabase, QTextFormat
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 
 from bnstudio.data.excerpt import excerpt
 from bnstudio.data.raw_table import TableRefused
@@ -42,7 +42,9 @@ class Absence(QFrame):
         layout = column(STRETCH, self.title, self.cause, 4, offers, 4, self.lines, STRETCH, margins=(24, 14))
         layout.setStretchFactor(self.lines, 100)
         self.setLayout(layout)
-        self.setFocusProxy(self.open)
+
+    def first_offer(self) -> QWidget:
+        return next((offer for offer in (self.find_it, self.retry, self.open) if offer.isVisible()), self)
 
     def refresh(self) -> None:
         source, error = self._source, None if self._source.is_busy else self._source.error

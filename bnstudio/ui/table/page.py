@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
 
 from bnstudio.data.dataset import Dataset
@@ -82,6 +82,11 @@ class TablePage(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._activate()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Not a focus proxy, with which Tab would jump over the buttons at the top."""
+        front = self._middle.currentWidget()
+        (self.absence.first_offer() if front is self.absence else front).setFocus()
 
     def _activate(self) -> None:
         if self.isVisible():
@@ -163,7 +168,6 @@ class TablePage(QFrame):
         self.notes.setVisible(has_table and self._view != MATCHING and bool(self.notes.texts))
         front = self._views[self._view] if has_table else self.absence
         self._middle.setCurrentWidget(front)
-        self.setFocusProxy(front)
         editor = self.matching.detail if self._view == MATCHING else self.editor
         self._editors.setCurrentWidget(
             self._panels[self.reading if self.reading_switch.isChecked() else editor]
