@@ -4,19 +4,16 @@ It declines anything irregular, which then goes row by row through the csv modul
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bnstudio.data.builders import CellsBuilder
 from bnstudio.data.cells import Places, coded
 from bnstudio.data.gathering import Gatherer
 from bnstudio.data.numerals import LARGEST_PLAIN, listed_numbers
-from bnstudio.kernels.marks import Ints
-
-_Words = NDArray[np.uint64]
+from bnstudio.data.short_numbers import MASKS, Words, short_numbers
+from bnstudio.kernels.marks import Floats, Ints
 
 _NEWLINE, _QUOTE = b'\n"'
 _WIDEST = 64
-_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _BLANKS = np.uint64(int.from_bytes(b" " * 8, "little"))
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, power, 1 << 64) for power in range(_WIDEST // 8 + 1)], np.uint64)
 _IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
@@ -65,7 +62,7 @@ class _Chunk:
         padded = content + bytes(_WIDEST + 16)
         self.bytes = np.frombuffer(padded, np.uint8, len(content))
         # The eight bytes from each place on.
-        self.words: _Words = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))
+        self.words: Words = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))
 
     def cell_ends(self, separator: int, width: int) -> Ints | None:
         """By row and column, if all rows have that width and quotes stand only round whole cells."""
@@ -75,7 +72,8 @@ class _Chunk:
             quotes, may_border = np.flatnonzero(is_quote), is_end | is_quote
             if not (may_border[quotes[::2] - 1].all() and may_border[quotes[1::2] + 1].all()):
                 return None
-            is_end &= ~np.logical_xor.accumulate(is_quote)
+            spans = np.diff(quotes, prepend=0, append=len(is_end))
+            is_end &= np.repeat(np.arange(len(spans)) & 1 == 0, spans)  # every other span is inside quotes
         ends = np.flatnonzero(is_end)
         row_ends = np.flatnonzero(self.bytes.take(ends) == _NEWLINE)
         if not len(row_ends) or (np.diff(row_ends, prepend=-1) != width).any():
@@ -105,11 +103,11 @@ class _Chunk:
         if not (builder.keeps_numbers and self._add_numbers(builder, starts, ends)):
             builder.add(*self._coded(starts, ends))
 
-    def _cells(self, starts: Ints, lengths: Ints, longest: int, blank: bool = False) -> _Words:
+    def _cells(self, starts: Ints, lengths: Ints, longest: int, blank: bool = False) -> Words:
         """A row of words for each cell, filled up with zeros or blanks."""
         cells = np.empty((len(starts), max(-(-longest // 8), 1)), "<u8")
         for word in range(cells.shape[1]):
-            mask = _MASKS.take(lengths - 8 * word, mode="clip")
+            mask = MASKS.take(lengths - 8 * word, mode="clip")
             part = self.words[starts + 8 * word] & mask
             cells[:, word] = part | (_BLANKS & ~mask) if blank else part
         return cells
@@ -133,26 +131,38 @@ class _Chunk:
 
     def _add_numbers(self, builder: CellsBuilder, starts: Ints, ends: Ints) -> bool:
         lengths = ends - starts
-        is_number = _STARTS_NUMBER.take(self.bytes.take(starts)) & _IS_DIGIT.take(self.bytes.take(ends - 1))
-        others = np.flatnonzero(~is_number | (lengths >= _WIDEST))
+        if lengths.max() <= 8:
+            numbers = short_numbers(self.words[starts], lengths, builder.decimal)
+        else:
+            numbers = self._long_numbers(starts, lengths, builder.decimal)
+        others = np.flatnonzero(np.isnan(numbers))
+        if len(others) == len(numbers):
+            return False
         texts, other_codes = self._coded(starts[others], ends[others]) if len(others) else ([], others)
         if len(texts) > 50:
             return False
-        lengths[others] = 0
-        cells = self._cells(starts, lengths, max(int(lengths.max()), 1) + 1, blank=True).view(np.uint8)
-        cells[others, 0], cells[:, -1] = ord("0"), 0
-        numbers = listed_numbers(
-            b"[%b]" % cells.tobytes()[:-1].translate(_AS_JSON[builder.decimal]), len(starts)
-        )
-        if numbers is None or np.abs(numbers).max() >= LARGEST_PLAIN:
-            return False
         codes = np.zeros(len(starts), np.uint8)
-        codes[others], numbers[others] = other_codes + 1, np.nan
+        codes[others] = other_codes + 1
         builder.add_split(["", *texts], codes, numbers)
         return True
 
+    def _long_numbers(self, starts: Ints, lengths: Ints, decimal: str) -> Floats:
+        """NaN for what cannot be a number, and for all if a cell only looks like one."""
+        firsts, lasts = self.bytes.take(starts), self.bytes.take(starts + lengths - 1)
+        others = (
+            ~(_STARTS_NUMBER.take(firsts) & _IS_DIGIT.take(lasts)) | (lengths >= _WIDEST) | (lengths == 0)
+        )
+        lengths = np.where(others, 0, lengths)
+        cells = self._cells(starts, lengths, max(int(lengths.max()), 1) + 1, blank=True).view(np.uint8)
+        cells[others, 0], cells[:, -1] = ord("0"), 0
+        numbers = listed_numbers(b"[%b]" % cells.tobytes()[:-1].translate(_AS_JSON[decimal]), len(starts))
+        if numbers is None:
+            return np.full(len(starts), np.nan)
+        numbers[others | (np.abs(numbers) >= LARGEST_PLAIN)] = np.nan
+        return numbers
 
-def _numbered(keys: _Words) -> tuple[Places, Places]:
+
+def _numbered(keys: Words) -> tuple[Places, Places]:
     """A number for each distinct key, and a row that has it."""
     # Few keys seldom share a slot of a small hash table, which is several times faster than sorting.
     for mixer in _MIXERS[1:3]:
@@ -162,5 +172,7 @@ def _numbered(keys: _Words) -> tuple[Places, Places]:
         if np.array_equal(keys.take(row_in).take(slots), keys):
             is_used = row_in >= 0
             return (np.cumsum(is_used) - 1).take(slots), row_in[is_used]
-    _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
+    distinct, codes = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), np.intp)
+    examples[codes] = np.arange(len(keys))
     return codes, examples

@@ -49,6 +49,10 @@ class Term(NamedTuple):
     name: str
     is_marker: bool = False
 
+    def place_in(self, finder: Finder) -> int | None:
+        place = finder.place(self.text, self.key)
+        return finder.place(self.name, self.key) if place is None else place
+
 
 def translated(codes: Places, lookup: Sequence[int]) -> Codes:
     if codes.dtype == np.uint8 and len(lookup) <= 256:  # NumPy would widen every code first
@@ -122,7 +126,7 @@ class Column:
             cells.counts.tolist(),
             strict=True,
         ):
-            place = finder.place(term.text, term.key) if term else None
+            place = term.place_in(finder) if term else None
             if count and not (term and term.is_marker and place is None):
                 state = states[place] if place is not None else term.name if term else None
                 rank = math.inf if place is None else place
@@ -165,7 +169,7 @@ class Column:
         """For each text of these cells, which are the column's own: its state's place, MISSING or UNKNOWN."""
         finder, places = Finder(states), []
         for term in self.terms(cells):
-            place = finder.place(term.text, term.key) if term else MISSING
+            place = term.place_in(finder) if term else MISSING
             places.append(place if place is not None else MISSING if term and term.is_marker else UNKNOWN)
         return places
 

@@ -27,8 +27,9 @@ def decimal_mark_of(rows: Sequence[Row], width: int, source: Source, notes: list
         doubtful = {text for text in unsure if decimal not in text}
     for row in sample if doubtful else ():
         if text := next((cell for cell in row.cells if cell in doubtful), None):
+            place = f"{'line' if source.sheet is None else 'row'} {row.line}"
             notes.append(
-                f"{quoted(text.strip())} in line {row.line} could have a decimal mark or a thousands "
+                f"{quoted(text.strip())} in {place} could have a decimal mark or a thousands "
                 f"separator. It is read as {written(number_of(text, decimal))}; if that is wrong, choose "
                 "the decimal mark."
             )

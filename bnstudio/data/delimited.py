@@ -44,8 +44,9 @@ def separator_of(lines: list[str]) -> str:
             counts.update(map(len, _reader(filled, separator)))
         widths[separator] = max((n for n in counts if n > 1), key=counts.__getitem__, default=0)
         shares[separator] = counts[widths[separator]] / max(counts.total(), 1)
+    is_spaced = shares[" "] > 0 and shares[" "] + 1 / len(filled) > 0.95
     best = max(_SEPARATORS, key=shares.__getitem__)
-    if shares[best] < 0.5 and shares[" "] > 0.9 and not any(mark in filled[0] for mark in _SEPARATORS):
+    if shares[best] < 0.8 and is_spaced and not any(mark in filled[0] for mark in _SEPARATORS):
         has_numbers = all(re.search(r"(^| )-?[\d.]+\s", line) for line in filled[1:])
         if widths[" "] > 2 or has_numbers or filled[0].startswith('"'):
             return " "

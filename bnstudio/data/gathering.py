@@ -13,6 +13,7 @@ from bnstudio.data.raw_table import RawTable, Reading, distinct_headings
 from bnstudio.data.spelling import tidied
 from bnstudio.data.totals import adds_up, ends_in_total
 from bnstudio.errors import FormatError
+from bnstudio.model.recipe import AUTO
 from bnstudio.progress import Progress
 from bnstudio.wording import counted, listed
 
@@ -33,6 +34,7 @@ class Gatherer:
         rows = [row for row in head if not is_empty(row)]
         if not rows:
             raise FormatError(f"The {'sheet' if reading.format == 'workbook' else 'file'} is empty.")
+        self._is_guessed = reading.source.header == AUTO
         outline = self.outline = outline_of(rows, reading.source.header)
         header = outline.header
         reading.source = replace(reading.source, header=header and header.line)
@@ -62,7 +64,7 @@ class Gatherer:
             if self.reading.source.header is None:
                 self.notes.append("No line holds column names, so the columns are numbered.")
             return []
-        if not any(outline.body.votes(header)):
+        if len(data) > 10 and not any(outline.body.votes(header)) and self._is_guessed:
             self.notes.append(f"Line {header.line} is taken as the column names, but could be a row of data.")
         names = header.cells[: header.reach]
         unheaded = any(row.reach > len(header.cells) for row in outline.body.rows)
@@ -163,7 +165,7 @@ class Gatherer:
 
 
 def _repeats(cells: Sequence[str], header: Sequence[str]) -> bool:
-    return all(tidied(cell).strip('"') == name for cell, name in zip(cells, header, strict=False))
+    return all(tidied(cell) == name for cell, name in zip(cells, header, strict=False))
 
 
 def _has_content(cells: Cells) -> bool:

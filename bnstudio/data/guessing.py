@@ -69,7 +69,7 @@ def _guess(heading: str, cells: Cells, missing: tuple[str, ...]) -> _Guess:
     if not any(map(_ZERO_PADDED.fullmatch, texts)):
         unit, qualified = _common_unit(texts, cells.mark)
         # Words among many different numbers are remarks, unless they are most of the column.
-        if number_count + qualified >= (0.5 if len(texts) <= 3 else 0.8) * filled:
+        if (number_count or unit) and number_count + qualified >= (0.5 if len(texts) <= 3 else 0.8) * filled:
             column = Column(cells, ColumnRecipe(heading, heading, "measurement", unit=unit), missing)
             guess = _guess_numbers(words, column.numbers(), bool(texts))
             if guess.kind == "measurement":

@@ -14,7 +14,9 @@ LARGEST_PLAIN = 1e15
 
 # Full-width letters and digits, as East Asian keyboards type them.
 NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 
+_AS_ASCII = NARROWED | INVISIBLE
 _OTHER = {".": ",", ",": "."}
 _SPACES = " '’\u00a0\u2009\u202f"
 _AS_PYTHON = {mark: str.maketrans(mark + "−", ".-", _OTHER[mark] + _SPACES) for mark in _OTHER}
@@ -40,7 +42,7 @@ def number_of(text: str, decimal: str = ".") -> float:
     >>> [number_of(text) for text in ("1,234", "1,5", "1.234,5", "007")], number_of("1,234", ",")
     ([1234.0, 1.5, 1234.5, nan], 1.234)
     """
-    text = text.strip() if text.isascii() else text.strip().translate(NARROWED)
+    text = text.strip() if text.isascii() else text.translate(_AS_ASCII).strip()
     for mark in (decimal, _OTHER[decimal]):
         if _NUMBER[mark].fullmatch(text) and text.count(mark) <= 1:
             number = float(text.translate(_AS_PYTHON[mark]))

@@ -99,7 +99,7 @@ class Body:
                 data += 1
             elif usual != "text":
                 sure_names += 1
-            elif len(texts) <= texts.total() / 2 or texts.total() < 10:
+            elif len(texts) <= texts.total() / 2 or len(texts) < texts.total() < 10:
                 names += 1
         return Votes(data, names, sure_names, numbers)
 
@@ -196,7 +196,11 @@ def _found(rows: Sequence[Row], may_have_header: bool) -> Outline:
         most = max(len(body.texts) / 2, 2)
         place = next((p for p in later if body.votes(rows[p]).sure_names > most), None)
         if place is None:
-            return Outline(None, first, width, body)
+            above = rows[first - 1]
+            is_short = (
+                above.line == rows[first].line - 1 and 1 < len(above.filled) == len(above.cells) < width
+            )
+            return Outline(above if is_short and not above.is_comment else None, first, width, body)
         first = place
     best = last = first
     while last + 2 < min(len(rows), first + _MOST_HEADER_ROWS):

@@ -5,9 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from bnstudio.data.numerals import NARROWED, number_of, written
+from bnstudio.data.numerals import INVISIBLE, NARROWED, number_of, written
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 _SCALES = (
     ("none", "absent", "no", "minimal", "mild", "moderate", "severe", "verysevere", "critical"),
     ("none", "verylow", "low", "normal", "medium", "intermediate", "moderate", "high", "veryhigh"),
@@ -35,7 +34,7 @@ _DATE = re.compile(
 def tidied(text: str) -> str:
     """With single spaces, and none at the ends."""
     return " ".join(
-        (text if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE)).split()
+        (text if text.isascii() else unicodedata.normalize("NFC", text).translate(INVISIBLE)).split()
     )
 
 
@@ -89,7 +88,7 @@ def in_natural_order(names: Sequence[str]) -> list[str]:
             return sorted(names, key=lambda name: (scale.index(folded(name)), name))
 
     def rank(name: str) -> tuple[float, list[str | float], str]:
-        number = number_of(name)
+        number = float(name) if name.isdecimal() else number_of(name)
         if bound := re.match(r"([<≤>≥])=? ?(-?\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?: ?[-–+]| to )", name):
             number = float(bound[2] or bound[3])
             number = math.nextafter(number, -math.inf if bound[1] in ("<", "≤") else math.inf)

@@ -52,6 +52,7 @@ def suspected_numbers(numbers: Floats, is_measurement: bool) -> list[float]:
     return found
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _stands_apart(end: float, rest: Floats, code: float, is_measurement: bool) -> bool:
     if code < 0 <= rest[0] and (is_measurement or code < -2):
         return True

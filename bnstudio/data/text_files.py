@@ -66,8 +66,7 @@ class Lines:
         if self._bytes_read > MOST_BYTES:
             raise FormatError(f"The file holds more than {byte_size(MOST_BYTES)}, the limit for a table.")
         piece = self._decoder.decode(content, self.has_ended)
-        if is_first:
-            piece = piece.lstrip("\ufeff")
+        piece = piece.replace("\ufeff", "")  # files that were joined have one at each joint
         if "\0" in piece:
             line = self.count + piece.count("\n", 0, piece.index("\0")) + 1
             cause = f"This is not text in {self._reading.source.encoding}."

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from bnstudio.data.frames import text_of
 from bnstudio.data.gathering import Gatherer
@@ -27,7 +27,7 @@ MOST_SHEET_CELLS = 50_000_000
 _ROWS_OF_A_TABLE = 20
 
 
-def _check_size(content: io.BytesIO) -> None:
+def _check_size(content: io.BytesIO, progress: Progress) -> None:
     """Before the workbook is opened, because a sheet is loaded whole, with every empty cell inside it."""
     too_large = FormatError(
         f"The workbook holds more than {byte_size(MOST_UNPACKED)}, the limit. Save it as CSV."
@@ -41,15 +41,31 @@ def _check_size(content: io.BytesIO) -> None:
             raise too_large
         for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
             with archive.open(name) as member:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', member.read(4096))
-            if corner:
-                width = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
-                if width * int(corner[2]) > MOST_SHEET_CELLS:
-                    raise FormatError(
-                        f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, which makes more than "
-                        f"{amount(MOST_SHEET_CELLS)} cells, the limit. Delete unused rows and columns, or "
-                        "save it as CSV."
-                    )
+                width, height = _extent(member, progress)
+            if width * height > MOST_SHEET_CELLS:
+                raise FormatError(
+                    f"A sheet reaches to row {height:,} and column {width:,}, which makes more than "
+                    f"{amount(MOST_SHEET_CELLS)} cells, the limit. Delete stray cells, or save it as CSV."
+                )
+
+
+def _corner(cells: Sequence[tuple[bytes, bytes]]) -> tuple[int, int]:
+    letters = max((column for column, _ in cells), key=lambda column: (len(column), column), default=b"")
+    width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1]))
+    return width, max((int(row) for _, row in cells), default=0)
+
+
+def _extent(sheet: IO[bytes], progress: Progress) -> tuple[int, int]:
+    """As the sheet declares it, or if that is too much, as far as it has more than formatting."""
+    piece = sheet.read(1 << 20)
+    width, height = _corner(re.findall(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', piece[:4096]))
+    if width * height > MOST_SHEET_CELLS:
+        width = height = 0
+        while piece and width * height <= MOST_SHEET_CELLS:
+            progress.check()
+            corner = _corner(re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>]*><(?:v|is|f)\b', piece))
+            width, height, piece = max(width, corner[0]), max(height, corner[1]), sheet.read(1 << 20)
+    return width, height
 
 
 def _chosen_sheet(workbook: "CalamineWorkbook", reading: Reading, progress: Progress) -> "CalamineSheet":
@@ -85,7 +101,7 @@ def read_workbook(reading: Reading, progress: Progress) -> RawTable:
     with path.open("rb") as file:
         content = io.BytesIO(unzipped(file, path).read(MOST_UNPACKED + 1))
     try:
-        _check_size(content)
+        _check_size(content, progress)
         content.seek(0)
         sheet = _chosen_sheet(CalamineWorkbook.from_filelike(content), reading, progress)
     except PasswordError:
