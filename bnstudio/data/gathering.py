@@ -64,7 +64,8 @@ class Gatherer:
             if self.reading.source.header is None:
                 self.notes.append("No line holds column names, so the columns are numbered.")
             return []
-        if len(data) > 10 and not any(outline.body.votes(header)) and self._is_guessed:
+        votes = outline.body.votes(header)
+        if self._is_guessed and len(data) > 10 and votes.data >= votes.names + votes.sure_names:
             self.notes.append(f"Line {header.line} is taken as the column names, but could be a row of data.")
         names = header.cells[: header.reach]
         unheaded = any(row.reach > len(header.cells) for row in outline.body.rows)
@@ -78,9 +79,13 @@ class Gatherer:
         return names
 
     def _header_if_unlike_data(self, outline: Outline) -> list[str] | None:
-        if outline.header is None or len(self._names) < 2 or not outline.body.votes(outline.header).is_header:
+        """A row that equals the header is a repeat of it, unless such rows are common enough to be cases."""
+        header, body = outline.header, outline.body
+        if header is None or len(self._names) < 2 or not (votes := body.votes(header)).is_header:
             return None
-        return [tidied(name) for name in outline.header.cells]
+        if not votes.sure_names and sum(row.cells == header.cells for row in body.rows) > len(body.rows) / 3:
+            return None
+        return [tidied(name) for name in header.cells]
 
     def add_rows(self, rows: Sequence[Row]) -> None:
         held, repeat = self._held, self._repeat

@@ -33,7 +33,8 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith(("#", "//")) and not self.cells[0].upper().startswith("#N/A")
+        first = self.cells[0]
+        return first.startswith(("#", "//")) and (" " in first or len(self.cells) == 1)
 
 
 class Votes(NamedTuple):
@@ -49,6 +50,8 @@ class Votes(NamedTuple):
 
     @property
     def is_header(self) -> bool:
+        if self.sure_names and not self.numbers:
+            return True
         return self.names + self.sure_names >= self.data and (self.sure_names > 0 or not self.numbers)
 
 
@@ -113,7 +116,10 @@ class Body:
         if width > 1 and len(row.cells) == 1 and self.types.get(0) != "text":
             return True
         longest = max((len(known.split()) for known, _ in texts.most_common(5) if known != text), default=0)
-        is_prose = len(text.split()) > longest + (width == 1) or re.search(r":( |$)|^[*#†]", text) is not None
+        is_prose = (
+            len(text.split()) > longest + 2 * (len(row.cells) == width)
+            or re.search(r":( |$)|^[*#†]", text) is not None
+        )
         if len(filled) == 1:
             return is_prose or (width > 1 and (after_gap or self.types.get(filled[0]) != "text"))
         return (is_prose and (after_gap or len(row.cells) != width or len(filled) <= width / 2)) and (
