@@ -1,4 +1,4 @@
-"""BN Studio: draw Bayesian networks and reason with them.
+"""BN Studio: draw Bayesian networks, learn them from data and reason with them.
 
 >>> import bnstudio as bn
 >>> round(bn.infer(bn.load("asia"), {"smoke": "yes"})["lung"]["yes"], 6)
@@ -21,19 +21,28 @@ from bnstudio.errors import (
 )
 
 if TYPE_CHECKING:
+    from bnstudio.data.dataset import Dataset
+    from bnstudio.data.reading import read_table
     from bnstudio.formats.files import load, load_project, save
     from bnstudio.inference.queries import infer, joint, most_probable
+    from bnstudio.learning.learning import check_graph, learn, learn_in_full, score
+    from bnstudio.learning.parameters.from_data import FitWarning, fit
+    from bnstudio.learning.parameters.mixture import with_hidden_class
+    from bnstudio.learning.prediction import predict
     from bnstudio.model.builder import NetworkBuilder
     from bnstudio.model.independence import independence
     from bnstudio.model.network import Network
     from bnstudio.model.project import Project
+    from bnstudio.model.recipe import Recipe
     from bnstudio.progress import Progress
 
 __version__ = "0.1.0"
 __all__ = [
     "Cancelled",
+    "Dataset",
     "Error",
     "FileError",
+    "FitWarning",
     "FormatError",
     "ImpossibleFindings",
     "ModelError",
@@ -42,25 +51,41 @@ __all__ = [
     "Progress",
     "Project",
     "QueryError",
+    "Recipe",
     "TooLarge",
     "WouldOverwrite",
+    "check_graph",
+    "fit",
     "independence",
     "infer",
     "joint",
+    "learn",
+    "learn_in_full",
     "load",
     "load_project",
     "most_probable",
+    "predict",
+    "read_table",
     "save",
+    "score",
+    "with_hidden_class",
 ]
 
 # Imported on first use, so that `bnstudio --help` does not wait for NumPy.
 _HOMES = {
+    "data.dataset": ("Dataset",),
+    "data.reading": ("read_table",),
     "formats.files": ("load", "load_project", "save"),
     "inference.queries": ("infer", "joint", "most_probable"),
+    "learning.learning": ("check_graph", "learn", "learn_in_full", "score"),
+    "learning.parameters.from_data": ("FitWarning", "fit"),
+    "learning.parameters.mixture": ("with_hidden_class",),
+    "learning.prediction": ("predict",),
     "model.builder": ("NetworkBuilder",),
     "model.independence": ("independence",),
     "model.network": ("Network",),
     "model.project": ("Project",),
+    "model.recipe": ("Recipe",),
     "progress": ("Progress",),
 }
 

@@ -6,7 +6,7 @@ import sys
 
 from bnstudio.errors import Error
 
-_COMMANDS = ("query", "most-probable", "convert", "self-test")
+_COMMANDS = ("query", "most-probable", "convert", "learn", "fit", "score", "check", "predict", "self-test")
 
 
 def _names_a_file(word: str) -> bool:

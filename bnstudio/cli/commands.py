@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import bnstudio as bn
+from bnstudio.cli import fitting, learning
+from bnstudio.cli.options import File, Json
 from bnstudio.cli.output import note, print_json, print_table
+from bnstudio.cli.tables import with_reading
 from bnstudio.wording import chance, counted, listed
 
 if TYPE_CHECKING:
@@ -13,10 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-File = Annotated[
-    str,
-    typer.Argument(metavar="FILE", help="A .bnstudio or .bif file, gzipped or not, or an example's name."),
-]
 Evidence = Annotated[
     list[str] | None,
     typer.Option("-e", "--evidence", metavar="X=STATE", help="Observe it; X!=STATE rules it out."),
@@ -29,7 +28,6 @@ Targets = Annotated[
     list[str] | None, typer.Option("-t", "--target", metavar="X", help="Ask about this node, not all.")
 ]
 Method = Annotated[str, typer.Option(metavar="NAME", help="exact or elimination.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -44,7 +42,7 @@ def _overview(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Draw Bayesian networks and reason with them. `bnstudio` or `bnstudio FILE` opens the window."""
+    """Draw, learn and reason with Bayesian networks. `bnstudio` or `bnstudio FILE` opens the window."""
 
 
 def _load_case(
@@ -156,6 +154,10 @@ def convert(
         print_json(file=out, nodes=len(project.network), left_out=losses)
     else:
         note(f"Wrote {out}: {counted(len(project.network), 'node')}.")
+
+
+for _command in (learning.learn, fitting.fit, learning.score, learning.check, fitting.predict):
+    app.command()(with_reading(_command))
 
 
 @app.command()

@@ -36,7 +36,7 @@ def _encode(dataset: Dataset, progress: Progress) -> Cases:
         ):
             what = "numbers" if column.is_measurement else "values"
             raise ModelError(f"The column {quoted(column.name)} has no {what}. Leave it out.")
-        nodes.append(Node(v, column.name, column.states, bins=column.bins))
+        nodes.append(Node(v, column.name, column.states, bins=column.bins, column=column.recipe.heading))
         codes[v] = column.codes()
     return Cases(tuple(nodes), codes, interventions(dataset, {place: v for v, place in enumerate(places)}))
 

@@ -107,6 +107,8 @@ def _pairs(dataset: Dataset, network: Network) -> dict[int, int]:
                 del free[place]
 
     pair((place, network.positions.get(recipe.node)) for place, recipe in free.items())
+    made_from = {node.column: v for v, node in reversed(list(enumerate(network.nodes)))}
+    pair((place, made_from.get(recipe.heading)) for place, recipe in free.items())
     pair((place, network.positions.get(recipe.name)) for place, recipe in free.items())
     if free and len(pairs) < len(network.nodes):
         for finder in (Finder(network.names), Finder(node.title for node in network.nodes)):

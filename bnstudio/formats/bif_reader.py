@@ -55,9 +55,9 @@ def read(text: str) -> Project:
         nodes[child] = Node(node.id, child, node.states, tuple(declared[name].id for name in parents), table)
     positions = {node.id: point for node, block in variables.values() if (point := _position(block))}
     about = next((block.properties for block in found if block.keyword == "network"), {})
-    texts = (about.get(key, "") for key in ("title", "description", "citation"))
+    title, description, citation = (about.get(key, "") for key in ("title", "description", "citation"))
     blocks_of = {name: (block, families.get(name, ((), block))[1]) for name, (_, block) in variables.items()}
-    return Project(_network(nodes, blocks_of), Diagram(positions), *texts)
+    return Project(_network(nodes, blocks_of), Diagram(positions), title, description, citation)
 
 
 def _network(nodes: dict[str, Node], blocks_of: dict[str, tuple[Block, Block]]) -> Network:

@@ -92,6 +92,7 @@ def losses(project: Project) -> list[str]:
         "colours": project.diagram.colours,
         "counts of cases": any(isinstance(table, Table) and table.cases is not None for table in tables),
         "bins": any(node.bins for node in project.network.nodes),
-        "the recipe for reading the data": project.recipe,
+        "recipe for reading the data": project.recipe,
+        "knowledge of arcs": project.knowledge,
     }
     return [what for what, present in held.items() if present]

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bnstudio.errors import FileError, FormatError
+from bnstudio.errors import FileError, FormatError, WouldOverwrite
 from bnstudio.wording import byte_size
 
 if TYPE_CHECKING:
@@ -104,6 +104,14 @@ def write_pieces(path: Path, pieces: Iterable[bytes]) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
     _flush_folder(target.parent)
+
+
+def refuse_overwriting(out: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
+    for path in inputs:
+        if os.path.exists(out) and os.path.exists(path) and os.path.samefile(out, path):
+            raise WouldOverwrite(
+                f"Writing {out} would replace {path}, which is an input. Choose another name."
+            )
 
 
 def _flush_folder(folder: Path) -> None:

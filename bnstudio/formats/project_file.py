@@ -14,6 +14,7 @@ from bnstudio.errors import FormatError, ModelError
 from bnstudio.formats.recipe_json import recipe_from_json, recipe_to_json
 from bnstudio.model.bins import Bins
 from bnstudio.model.definition import Array
+from bnstudio.model.knowledge import Knowledge, NamedArc
 from bnstudio.model.network import Network
 from bnstudio.model.node import ID_LIMIT, Node
 from bnstudio.model.project import Diagram, Note, Point, Project, check_look
@@ -55,6 +56,7 @@ class _Node(msgspec.Struct, forbid_unknown_fields=True):
     colour: str = ""
     table: _Table | None = None
     bins: _Bins | None = None
+    column: str = ""
 
 
 class _Note(msgspec.Struct, forbid_unknown_fields=True):
@@ -64,6 +66,13 @@ class _Note(msgspec.Struct, forbid_unknown_fields=True):
     colour: str = ""
 
 
+class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
+    required: tuple[NamedArc, ...] = ()
+    forbidden: tuple[NamedArc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    priors: tuple[tuple[str, str, float], ...] = ()
+
+
 class _File(_Header, forbid_unknown_fields=True):
     title: str = ""
     description: str = ""
@@ -71,6 +80,7 @@ class _File(_Header, forbid_unknown_fields=True):
     nodes: list[_Node] = []
     notes: list[_Note] = []
     recipe: dict[str, Any] | None = None
+    knowledge: _Knowledge = msgspec.field(default_factory=_Knowledge)
 
 
 def _decode(text: str, kind: type[Any]) -> Any:
@@ -135,7 +145,9 @@ def read(text: str, folder: Path | None = None) -> Project:
     network = Network(_read_node(node, by_name) for node in file.nodes)
     with _blaming("The recipe"):
         recipe = None if file.recipe is None else recipe_from_json(file.recipe, folder)
-    return Project(network, diagram, file.title, file.description, file.citation, recipe)
+    with _blaming("The knowledge of arcs"):
+        knowledge = Knowledge(**msgspec.structs.asdict(file.knowledge))
+    return Project(network, diagram, file.title, file.description, file.citation, recipe, knowledge)
 
 
 def _read_node(node: _Node, by_name: dict[str, _Node]) -> Node:
@@ -163,7 +175,7 @@ def _read_node(node: _Node, by_name: dict[str, _Node]) -> Node:
     with _blaming(f"The binning of {quoted(node.name)}"):
         bins = Bins(node.bins.cuts, node.bins.states, node.bins.unit) if node.bins else None
     ids = tuple(parent.id for parent in parents)
-    return Node(node.id, node.name, node.states, ids, table, node.title, node.description, bins)
+    return Node(node.id, node.name, node.states, ids, table, node.title, node.description, bins, node.column)
 
 
 class _Lines(str):
@@ -220,7 +232,11 @@ def _version_for(project: Project) -> int:
     has_prior = any(
         isinstance(node.definition, Table) and node.definition.prior is not None for node in nodes
     )
-    return 2 if project.recipe or has_prior or any(node.bins for node in nodes) else 1
+    return (
+        2
+        if project.recipe or project.knowledge or has_prior or any(node.bins or node.column for node in nodes)
+        else 1
+    )
 
 
 def write(project: Project, folder: Path | None = None) -> str:
@@ -235,6 +251,7 @@ def write(project: Project, folder: Path | None = None) -> str:
             colour=diagram.colours.get(node.id),
             states=node.states,
             bins=node.bins and _object(cuts=node.bins.cuts, states=node.bins.states, unit=node.bins.unit),
+            column=node.column,
             parents=network.parents(node.name),
             table=_write_table(node.definition) if isinstance(node.definition, Table) else None,
         )
@@ -253,5 +270,6 @@ def write(project: Project, folder: Path | None = None) -> str:
         nodes=_block("[", nodes, "]"),
         notes=notes and _block("[", notes, "]"),
         recipe=project.recipe and _write_recipe(recipe_to_json(project.recipe, folder)),
+        knowledge=project.knowledge and _object(**vars(project.knowledge)),
     )
     return file + "\n"

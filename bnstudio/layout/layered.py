@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from bnstudio.layout.sizes import NOTE_WIDTH, boxes, node_size
 from bnstudio.model.definition import Array
 from bnstudio.model.graph import reach
 from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 from bnstudio.progress import UNWATCHED, Progress
 
@@ -28,13 +30,13 @@ def placed(project: Project, progress: Progress = UNWATCHED) -> Project:
     if not rest:
         return project
     bottom = max((y + height / 2 + ROW_GAP for (_, y), (_, height) in boxes(project)), default=0)
-    positions = _arrange(network, rest, progress)
+    positions = arrange(network, rest, node_size, progress)
     return project.with_positions({key: (x, y + bottom) for key, (x, y) in positions.items()})
 
 
 def tidied(project: Project, progress: Progress = UNWATCHED) -> Project:
     """The project laid out afresh, with its nodes clear of its notes."""
-    positions = _arrange(project.network, list(project.network.by_id), progress)
+    positions = arrange(project.network, list(project.network.by_id), node_size, progress)
     left = max((note.position[0] + NOTE_WIDTH + 60 for note in project.diagram.notes.values()), default=0.0)
     return project.with_positions({key: (x + left, y) for key, (x, y) in positions.items()})
 
@@ -52,11 +54,13 @@ def _connected_parts(network: Network, ids: list[int]) -> list[list[int]]:
     return parts
 
 
-def _arrange(network: Network, ids: list[int], progress: Progress) -> dict[int, Point]:
+def arrange(
+    network: Network, ids: list[int], size_of: Callable[[Node], Point], progress: Progress
+) -> dict[int, Point]:
     """Lay out each connected part, and pack the parts on shelves."""
     drawn = []
     for members in sorted(_connected_parts(network, ids), key=len, reverse=True):
-        sizes = np.array([node_size(network.by_id[member]) for member in members])
+        sizes = np.array([size_of(network.by_id[member]) for member in members])
         index = {member: i for i, member in enumerate(members)}
         arcs = [(index[p], i) for i, m in enumerate(members) for p in network.by_id[m].parents if p in index]
         centres = _draw(arcs, sizes, progress) if arcs else np.zeros((1, 2))

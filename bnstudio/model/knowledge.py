@@ -36,6 +36,9 @@ class Knowledge:
                 raise ModelError(f"{quoted(name)} is in the tiers twice.")
             seen.add(name)
 
+    def __bool__(self) -> bool:
+        return bool(self.required or self.forbidden or self.tiers or self.priors)
+
     @property
     def rulings(self) -> dict[NamedArc, Ruling]:
         return {

@@ -30,6 +30,7 @@ class Node:
     """`id` never changes, and `parents` holds ids, so a new name touches nothing else.
 
     `definition` is None for a node whose table is absent. `bins` is there if its states bin a measurement.
+    `column` is the heading of the column that it was made from, if it was.
 
     `state_keys` tells, in memory only, which state is which from one edit to the next. Names, places and
     ids cannot: states are renamed and reordered, and a deleted node's id is given out again.
@@ -43,6 +44,7 @@ class Node:
     title: str = ""
     description: str = ""
     bins: Bins | None = None
+    column: str = ""
     state_keys: tuple[object, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:

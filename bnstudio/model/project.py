@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from bnstudio.errors import ModelError
+from bnstudio.model.knowledge import Knowledge
 from bnstudio.model.network import Network
 from bnstudio.model.recipe import Recipe
 
@@ -75,6 +76,7 @@ class Project:
     description: str = ""
     citation: str = ""
     recipe: Recipe | None = None
+    knowledge: Knowledge = field(default_factory=Knowledge)
 
     def with_network(self, network: Network) -> "Project":
         return replace(self, network=network)

@@ -80,8 +80,13 @@ def insert(project: Project, part: Project, dx: float, dy: float) -> tuple[Proje
         title = edits.unused_name(node.title, labels_taken) if node.title in labels else node.title
         taken.add(name)
         labels_taken.add(title or name)
+        column = node.column if name == node.name else ""  # one column has one node
         parents = tuple(ids[parent] for parent in node.parents)
-        copies.append(replace(node, id=ids[node.id], name=name, title=title, parents=parents, state_keys=()))
+        copies.append(
+            replace(
+                node, id=ids[node.id], name=name, title=title, parents=parents, column=column, state_keys=()
+            )
+        )
     old, new = project.diagram, part.diagram
     notes = dict(zip(edits.unused_ids(old.notes), new.notes.values(), strict=False))
     diagram = Diagram(

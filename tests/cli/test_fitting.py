@@ -6,18 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 import bnstudio as bn
-from bnstudio.cli import fitting
+from bnstudio.cli.commands import app
 from bnstudio.data.reading import read_table
 from bnstudio.model.recipe_edits import set_missing
 from tests.learning.case_support import pair
-
-APP = typer.Typer()
-APP.command()(fitting.fit)
-APP.command()(fitting.predict)
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +26,7 @@ def files(tmp_path, monkeypatch):
 
 
 def run(line):
-    result = CliRunner().invoke(APP, line.split(), catch_exceptions=False)
+    result = CliRunner().invoke(app, line.split(), catch_exceptions=False)
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout or "null"), result.stderr
 

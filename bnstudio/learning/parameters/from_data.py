@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.matching import encode_for
 from bnstudio.data.reading import read_table
-from bnstudio.learning.parameters.fitting import fit_cases
+from bnstudio.learning.parameters.fitting import Fitted, fit_cases
 from bnstudio.learning.parameters.options import FitOptions
 from bnstudio.model.network import Network
 from bnstudio.progress import UNWATCHED, Progress
@@ -18,6 +18,11 @@ class FitWarning(UserWarning):
 
 def as_dataset(data: object, progress: Progress) -> Dataset:
     return data if isinstance(data, Dataset) else read_table(data, progress=progress)
+
+
+def warn_of(fitted: Fitted) -> None:
+    if not fitted.converged or len(fitted.impossible):
+        warnings.warn(" ".join(fitted.notes), FitWarning, stacklevel=3)
 
 
 def fit(
@@ -42,6 +47,5 @@ def fit(
     options = FitOptions(prior, prior_from, locked, max_iterations, tolerance, restarts, seed)
     cases = encode_for(as_dataset(data, progress), network, progress=progress)
     fitted = fit_cases(network, cases, options, progress)
-    if not fitted.converged or len(fitted.impossible):
-        warnings.warn(" ".join(fitted.notes), FitWarning, stacklevel=2)
+    warn_of(fitted)
     return fitted.network

@@ -15,7 +15,7 @@ from bnstudio.learning.structure.scoring import graph_in
 from bnstudio.model.graph import reach
 from bnstudio.model.network import Network
 from bnstudio.progress import Progress
-from bnstudio.wording import listed
+from bnstudio.wording import counted, listed
 
 MOST_NODES = 1500
 _TESTS_AT_ONCE = 500
@@ -33,6 +33,10 @@ class Claim:
     rows: int
     p: float
 
+    @property
+    def p_text(self) -> str:
+        return "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
+
     def __str__(self) -> str:
         given = f" given {listed(self.given)}" if self.given else ""
         return f"{self.first} and {self.second} are independent{given}"
@@ -45,6 +49,14 @@ class Verdict:
     failed: tuple[Claim, ...]
     tested: int
     untested: int
+
+    def __str__(self) -> str:
+        if not self.tested + self.untested:
+            return "The graph joins every pair of nodes, and so claims no independence."
+        rest = f" {self.untested:,} more had too few cases to test." if self.untested else ""
+        return (
+            f"The data rejects {len(self.failed):,} of {counted(self.tested, 'independence')} tested.{rest}"
+        )
 
 
 def _claims(network: Network, cases: Cases) -> list[tuple[int, ...]]:

@@ -14,7 +14,7 @@ from bnstudio.kernels.structure.families import FORBIDDEN, FREE, REQUIRED
 from bnstudio.learning.structure.equivalence import Arc, Graph
 from bnstudio.learning.structure.options import SearchOptions
 from bnstudio.model.graph import reach
-from bnstudio.model.knowledge import Knowledge
+from bnstudio.model.knowledge import Knowledge, NamedArc
 from bnstudio.model.network import Cycle, Network
 from bnstudio.model.node import Node
 from bnstudio.wording import amount, counted, quoted, suggestion
@@ -78,6 +78,13 @@ def place_in(places: dict[str, int], name: str) -> int:
 
 def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
+
+
+def log_prior(arcs: Iterable[NamedArc], knowledge: Knowledge, arc_prior: float) -> float:
+    """Of a graph, against the graph with no arcs. A required arc is certain, and adds nothing."""
+    rulings = knowledge.rulings
+    probabilities = (rulings.get(arc, arc_prior) for arc in arcs)
+    return sum(log_odds(float(p)) for p in probabilities if p is not None and not isinstance(p, str))
 
 
 def check_knowledge(knowledge: Knowledge) -> None:

@@ -30,6 +30,13 @@ class Score:
     def title(self) -> str:
         return TITLES[self.name]
 
+    @property
+    def with_gaps(self) -> str:
+        """What the score of a graph means where cells are missing."""
+        if self.name in ("bdeu", "k2"):
+            return f"Cells are missing, so {self.title} is approximate, by Cheeseman and Stutz's formula."
+        return "Cells are missing, so the likelihood is that of the known cells, at the tables that EM finds."
+
     def formula(self, rows: int, weight: float = 1.0) -> Formula:
         """For counts of `rows` rows, each of which stands for `weight` cases."""
         kind = {"bdeu": BDEU, "k2": K2}.get(self.name, LIKELIHOOD)

@@ -14,10 +14,12 @@ from bnstudio.learning.structure.bootstrap import Strengths, bootstrap, is_open
 from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, pattern_of
 from bnstudio.learning.structure.options import CLASSIFIERS, SearchOptions
 from bnstudio.learning.structure.pc import pc
-from bnstudio.learning.structure.rules import place_in
+from bnstudio.learning.structure.rules import log_prior, place_in
+from bnstudio.learning.structure.scoring import score_graph
 from bnstudio.learning.structure.searcher import Task, Watch
 from bnstudio.learning.structure.structural_em import structural_em
 from bnstudio.model.knowledge import NamedArc
+from bnstudio.progress import Progress
 from bnstudio.wording import counted, listed, quoted
 
 _EFFORT_ON_A_RESAMPLE = 0.15
@@ -48,6 +50,10 @@ class Found:
 
     def at_threshold(self, threshold: float) -> "Found":
         return replace(self, options=replace(self.options, threshold=threshold))
+
+    def score_of(self, graph: Graph, progress: Progress) -> float:
+        odds = log_prior(self.named(arcs_of(graph)), self.options.knowledge, self.options.arc_prior)
+        return score_graph(graph, self.task.cases, self.options.score, progress) + odds
 
     def named(self, arcs: Collection[Arc]) -> list[NamedArc]:
         return [(self.names[parent], self.names[child]) for parent, child in arcs]
