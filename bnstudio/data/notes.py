@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +24,8 @@ _WHY = {
     "empty": "for having no values",
     "not in the recipe": "for not being in the recipe",
 }
+# An edit leaves most columns as they are, and looking through 20,000 again would take seconds.
+_known_remarks: WeakKeyDictionary[Column, tuple[str, ...]] = WeakKeyDictionary()
 
 
 def column_notes(table: RawTable, columns: Sequence[Column], progress: Progress) -> list[str]:
@@ -34,7 +37,9 @@ def column_notes(table: RawTable, columns: Sequence[Column], progress: Progress)
     for column in columns:
         progress.check()
         if column.recipe.is_node:
-            remarks += _remarks(table, column)
+            if column not in _known_remarks:
+                _known_remarks[column] = tuple(_remarks(table, column))
+            remarks += _known_remarks[column]
     if len(remarks) > _MOST:
         remarks[_MOST:] = [f"There are {len(remarks) - _MOST:,} more notes like these about other columns."]
     return notes + remarks

@@ -85,8 +85,7 @@ class TablePage(QFrame):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Not a focus proxy, with which Tab would jump over the buttons at the top."""
-        front = self._middle.currentWidget()
-        (self.absence.first_offer() if front is self.absence else front).setFocus()
+        (self.absence.first_offer() if self.absence.isVisible() else self._views[self._view]).setFocus()
 
     def _activate(self) -> None:
         if self.isVisible():
