@@ -51,6 +51,14 @@ def amount(number: int) -> str:
     return f"{number:,}" if number < 10**10 else power_of_ten(math.log10(number))
 
 
+def signed(number: float, sign: str = "") -> str:
+    """
+    >>> signed(-1234.56), signed(3, "+")
+    ('−1,234.6', '+3.0')
+    """
+    return f"{number:{sign},.1f}".replace("-", "−")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{amount(number)} {noun}{'' if number == 1 else 's'}"
 

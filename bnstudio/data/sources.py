@@ -18,10 +18,6 @@ from bnstudio.progress import Progress
 from bnstudio.wording import byte_size
 
 # For a file dialog. The content decides the format, so any other name is read too.
-SUFFIXES = (
-    ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
-    ".arff", ".parquet",
-)  # fmt: skip
 _FOREIGN = {
     rb"\$FL[23]": "an SPSS file",
     rb"<stata_dta>": "a Stata file",

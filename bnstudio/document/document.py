@@ -14,6 +14,7 @@ from bnstudio.formats.examples import is_example
 from bnstudio.layout.layered import placed
 from bnstudio.layout.spreading import spread_out
 from bnstudio.model.project import Project
+from bnstudio.model.project_edits import with_knowledge_carried
 from bnstudio.progress import UNWATCHED, Progress
 
 
@@ -90,10 +91,14 @@ class Document:
     def is_modified(self) -> bool:
         return self.project is not self._saved
 
+    @classmethod
+    def for_table(cls, path: Path) -> "Document":
+        return cls(name=_stem(path))
+
     def edit(self, label: str, project: Project, gesture: object = None) -> None:
         before = self.project
         if project != before:
-            self.history.push(label, project, gesture)
+            self.history.push(label, with_knowledge_carried(before, project), gesture)
             self._carry_case(before)
 
     def undo(self) -> None:

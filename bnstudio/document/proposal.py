@@ -127,6 +127,11 @@ class Proposal:
         new = [(parent, child) for kind, parent, child in self.taken if kind != "remove"]
         return [arc for arc in self.present_arcs if arc not in gone] + new
 
+    @cached_property
+    def whole_graph(self) -> list[NamedArc]:
+        """The arcs with nothing declined."""
+        return replace(self, declined=frozenset()).arcs
+
     @property
     def changes_anything(self) -> bool:
         return bool(self.taken or self.new_nodes or self.dropped_nodes or self.restated_nodes)

@@ -32,8 +32,23 @@ NATIVE = Format("BN Studio project", ".bnstudio", project_file.read, project_fil
 FORMATS = (NATIVE, Format("BIF", ".bif", bif_reader.read, bif_writer.write, bif_writer.losses))
 
 
+TABLE_SUFFIXES = (
+    ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".arff",
+    ".parquet",
+)  # fmt: skip
+
+
+def _suffix(path: Path) -> str:
+    return (path.with_suffix("") if is_gzipped(path) else path).suffix.lower()
+
+
+def is_table(path: Path) -> bool:
+    """By its name, whether it holds cases and not a model."""
+    return _suffix(path) in TABLE_SUFFIXES
+
+
 def format_of(path: Path) -> Format:
-    suffix = (path.with_suffix("") if is_gzipped(path) else path).suffix.lower()
+    suffix = _suffix(path)
     for known in FORMATS:
         if known.suffix == suffix:
             return known

@@ -41,6 +41,11 @@ def node_size(node: Node) -> tuple[float, float]:
     return -(-width // 10) * 10, HEADER + ROW * len(node.states) + FOOTER
 
 
+def pill_size(name: str) -> tuple[float, float]:
+    """Of a node that is drawn as its name alone."""
+    return round(min(max(1.03 * _text_width(name) + 34, 64), 0.75 * _WIDEST)), HEADER
+
+
 def note_size(note: Note) -> tuple[float, float]:
     lines = sum(len(line) // _NOTE_LETTERS + 1 for line in note.text.split("\n"))
     return NOTE_WIDTH, 2 * PADDING + _NOTE_LINE * lines

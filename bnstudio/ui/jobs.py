@@ -81,6 +81,11 @@ class Jobs(QObject):
         if job := self._lanes.pop(lane, None):
             job.progress.cancel()
 
+    def stop(self, lane: str) -> None:
+        """Ask the work to end. Unlike after `drop`, what it then returns is delivered."""
+        if job := self._lanes.get(lane):
+            job.progress.cancel()
+
     def finish_writing(self) -> bool:
         """Whether every file that was being written has been."""
         writers = {lane: job for lane, job in self._lanes.items() if job.writes}
@@ -93,9 +98,8 @@ class Jobs(QObject):
         for lane in list(self._lanes):
             self.drop(lane)
 
-    def wait_for(self, lane: str) -> None:
-        if job := self._lanes.get(lane):
-            job.finished.wait()
+    def wait_for(self, lane: str, seconds: float | None = None) -> None:
+        if (job := self._lanes.get(lane)) and job.finished.wait(seconds):
             self._deliver(lane)
 
     def cancel_shown(self) -> None:

@@ -40,7 +40,11 @@ def _grid(cards: list[QPushButton]) -> QGridLayout:
 
 class StartPage(QFrame):
     def __init__(
-        self, new: Callable[[], object], browse: Callable[[], object], open_file: Callable[[Path], object]
+        self,
+        new: Callable[[], object],
+        browse: Callable[[], object],
+        learn: Callable[[], object],
+        open_file: Callable[[Path], object],
     ) -> None:
         super().__init__()
         self._open_file = open_file
@@ -48,12 +52,13 @@ class StartPage(QFrame):
         logo.setPixmap(theme.icon("bnstudio").pixmap(52, 52))
         names = column(
             label("BN Studio", "figure"),
-            label("Draw a Bayesian network, enter findings, and see exact beliefs.", "hint"),
+            label("Draw a Bayesian network or learn one from data, and see exact beliefs.", "hint"),
             spacing=0,
         )
         self.new, self._recent = button("New network", new, "primary"), column()
         self._browse = button("Open a file…", browse)
-        for each in (self.new, self._browse):
+        self.learn = button("Learn from a spreadsheet…", learn)
+        for each in (self.new, self.learn, self._browse):
             each.setAutoDefault(True)
         self.examples = {
             example.name: _card(
@@ -63,7 +68,7 @@ class StartPage(QFrame):
         }
         content = holding(column(
             STRETCH, row(logo, 6, names, STRETCH), 14,
-            row(self.new, self._browse, 4, label("or drop a .bnstudio or .bif file here", "hint"), STRETCH),
+            row(self.new, self.learn, self._browse, 4, label("or drop one here", "hint"), STRETCH),
             16, self._recent, label("Examples", "heading"), _grid(list(self.examples.values())),
             STRETCH, STRETCH, margins=(20, 24),
         ))  # fmt: skip

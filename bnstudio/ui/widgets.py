@@ -1,7 +1,8 @@
 """Small widgets and layouts. Text from files passes through these, which never take it for markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -70,6 +71,20 @@ def button(text: str, pressed: Callable[[], object], role: str = "", tip: str = 
     made.setToolTip(tooltip(tip))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def add_segments(
+    holder: QWidget, names: Sequence[str], chosen: Callable[[str], object]
+) -> dict[str, QPushButton]:
+    """Buttons that stand shoulder to shoulder in the holder's row, of which one is checked."""
+    made = {name: button(name, partial(chosen, name), "segment") for name in names}
+    layout = holder.layout()
+    assert layout is not None
+    for name, segment in made.items():
+        segment.setCheckable(True)
+        segment.setProperty("end", {names[0]: "first", names[-1]: "last"}.get(name, ""))
+        layout.addWidget(segment)
     return made
 
 

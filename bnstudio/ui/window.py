@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from bnstudio.ui import settings
 from bnstudio.ui.banners import Banners
@@ -16,7 +16,8 @@ from bnstudio.ui.safekeeping import Safekeeping
 from bnstudio.ui.session import Session
 from bnstudio.ui.start_page import StartPage
 from bnstudio.ui.status_line import StatusLine
-from bnstudio.ui.workbench import REASON, Workbench
+from bnstudio.ui.views import REASON
+from bnstudio.ui.workbench import Workbench
 
 
 class Window(QMainWindow):
@@ -28,7 +29,9 @@ class Window(QMainWindow):
         self.safekeeping = Safekeeping(session)
         self.bench = Workbench(session)
         self.files = FileCommands(self)
-        self.start_page = StartPage(self.files.new, self.files.browse, self.files.open)
+        self.start_page = StartPage(
+            self.files.new, self.files.browse, self.files.browse_tables, self.files.open
+        )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.bench)
@@ -49,6 +52,8 @@ class Window(QMainWindow):
         session.said.connect(lambda message: self.banners.say("news", message))
         session.beliefs_changed.connect(self._explain_beliefs)
         self.bench.workspace_changed.connect(self._explain_beliefs)
+        self.bench.workspace_changed.connect(lambda: self.banners.move_to(self._front))
+        self.bench.table_asked.connect(self.files.browse_tables)
         session.open(None)
         Window.open_windows.append(self)
 
@@ -65,9 +70,12 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(self.bench if is_open else self.start_page)
         for topic in ("news", "saving"):
             self.banners.say(topic, None)
-        front = self.bench.canvas if is_open else self.start_page
-        self.banners.move_to(front)
-        front.setFocus()
+        self.banners.move_to(self._front)
+        self._front.setFocus()
+
+    @property
+    def _front(self) -> QWidget:
+        return self.bench.front if self.session.is_open else self.start_page
 
     def _show_title(self) -> None:
         document = self.session.document

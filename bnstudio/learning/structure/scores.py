@@ -31,9 +31,13 @@ class Score:
         return TITLES[self.name]
 
     @property
+    def is_bayesian(self) -> bool:
+        return self.name in ("bdeu", "k2")
+
+    @property
     def with_gaps(self) -> str:
         """What the score of a graph means where cells are missing."""
-        if self.name in ("bdeu", "k2"):
+        if self.is_bayesian:
             return f"Cells are missing, so {self.title} is approximate, by Cheeseman and Stutz's formula."
         return "Cells are missing, so the likelihood is that of the known cells, at the tables that EM finds."
 
@@ -48,7 +52,7 @@ class Score:
         """One family's share, from counts with the child last. Unlike the kernels', they may be fractions."""
         counts = counts.reshape(-1, counts.shape[-1])
         totals, states = counts.sum(axis=1), counts.shape[1]
-        if self.name in ("bdeu", "k2"):
+        if self.is_bayesian:
             from scipy.special import gammaln
 
             def rising(start: float, steps: Floats) -> float:

@@ -30,15 +30,22 @@ def graph_in(network: Network) -> Graph:
     return [[place[parent] for parent in node.parents] for node in network.nodes]
 
 
-def score_graph(graph: Graph, cases: Cases, score: Score, progress: Progress) -> float:
+def scores_of_graph(graph: Graph, cases: Cases, scores: Sequence[Score], progress: Progress) -> list[float]:
     """With missing cells, the likelihood is that of the known cells, at the tables that EM finds.
 
     That is exact for the likelihood, AIC and BIC. For BDeu and K2 it is Cheeseman and Stutz's approximation.
     """
-    if not cases.has_gaps.any():
-        counts = count_tables(cases, [[*parents, v] for v, parents in enumerate(graph)], progress)
-        return sum(score.of_counts(table, cases.rows) for table in counts)
-    fitted = fit_cases(network_of(cases.nodes, graph), cases, _SLIGHT_PRIOR, progress).network
-    counts, observed = expected_counts(fitted, cases, progress)
-    completed = Score("log-likelihood")
-    return observed + sum(score.of_counts(c, cases.rows) - completed.of_counts(c, cases.rows) for c in counts)
+    if cases.has_gaps.any():
+        fitted = fit_cases(network_of(cases.nodes, graph), cases, _SLIGHT_PRIOR, progress).network
+        counts, observed = expected_counts(fitted, cases, progress)
+        unseen = observed - sum(Score("log-likelihood").of_counts(table, cases.rows) for table in counts)
+    else:
+        counts, unseen = (
+            count_tables(cases, [[*parents, v] for v, parents in enumerate(graph)], progress),
+            0.0,
+        )
+    return [unseen + sum(score.of_counts(table, cases.rows) for table in counts) for score in scores]
+
+
+def score_graph(graph: Graph, cases: Cases, score: Score, progress: Progress) -> float:
+    return scores_of_graph(graph, cases, [score], progress)[0]

@@ -57,6 +57,10 @@ class Camera(QWidget):
         zoom = min(max(self.zoom * factor, _LEAST_ZOOM), _MOST_ZOOM)
         self.look_at(fixed + (self.centre - fixed) * (self.zoom / zoom), zoom)
 
+    def fit(self) -> None:
+        """Show all that there is."""
+        raise NotImplementedError
+
     def fit_area(self, area: QRectF) -> None:
         across, down = (
             (self.width() - 2 * _MARGIN) / (area.width() or 1),

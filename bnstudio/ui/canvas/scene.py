@@ -70,7 +70,8 @@ def _note_box(note: Note) -> NoteBox:
     return NoteBox(note, QRectF(*note.position, sizes.NOTE_WIDTH, height + 2 * sizes.PADDING))
 
 
-def _distance(line: QLineF, point: QPointF) -> float:
+def distance_to(arc: ArcLine, point: QPointF) -> float:
+    line = QLineF(arc.line.p1(), arc.head.at(0))
     way, offset = line.p2() - line.p1(), point - line.p1()
     along = min(max(QPointF.dotProduct(offset, way) / (line.length() ** 2 or 1.0), 0.0), 1.0)
     return QLineF(line.pointAt(along), point).length()
@@ -125,9 +126,7 @@ class Scene:
             return Selection.of_nodes(box.node.id)
         around = QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach)
         near = {
-            key: _distance(QLineF(arc.line.p1(), arc.head.at(0)), point)
-            for key, arc in self.arcs.items()
-            if arc.bounds.intersects(around)
+            key: distance_to(arc, point) for key, arc in self.arcs.items() if arc.bounds.intersects(around)
         }
         if near and near[closest := min(near, key=near.__getitem__)] <= reach:
             return Selection(arcs=frozenset([closest]))

@@ -43,8 +43,9 @@ class EditCommands:
             return
         while widget and not (hasattr(widget, "edit_delete") or hasattr(widget, "edit_copy")):
             widget = widget.parentWidget()
+        drawing = self if self._canvas.isVisible() else None
         with self._session.reporting():
-            getattr(widget or self, f"edit_{verb}", lambda: None)()
+            getattr(widget or drawing, f"edit_{verb}", lambda: None)()
 
     def _selected_part(self) -> Project | None:
         session = self._session

@@ -16,6 +16,7 @@ from bnstudio.progress import Progress
 from bnstudio.ui.canvas.export import export_picture
 from bnstudio.ui.dialogs import prompts
 from bnstudio.ui.session import Message
+from bnstudio.ui.views import TABLE_VIEW
 from bnstudio.ui.widgets import finish_typing
 from bnstudio.wording import listed
 
@@ -47,10 +48,49 @@ class FileCommands:
             self.open(path)
 
     def open_all(self, paths: Sequence[Path]) -> None:
-        for index, path in enumerate(paths):
+        """Each model in a window of its own, and all the tables appended in one."""
+        models, tables = ([path for path in paths if files.is_table(path) is kind] for kind in (False, True))
+        for index, path in enumerate(models):
             (self._window.another().files if index else self).open(path)
+        if tables:
+            (self._window.another().files if models else self).open_tables(tables)
+
+    def browse_tables(self) -> None:
+        recipe = self._session.project.recipe
+        folder = (
+            prompts.folder_for(Path(recipe.sources[0].path)) if recipe and recipe.sources else self._folder()
+        )
+        if paths := prompts.tables_to_open(self._window, "Open a table", folder):
+            self.open_tables(paths)
+
+    def open_tables(self, paths: Sequence[Path]) -> None:
+        """With a network open, the table may be for it or for a new one, which only the user knows."""
+
+        def read_in(window: "Window", *, replay: bool) -> None:
+            window.bench.show_view(TABLE_VIEW)
+            source = window.bench.learn.source
+            source.replay(paths) if replay else source.open(paths)
+
+        def start_anew() -> None:
+            read_in(self._show(Document.for_table(paths[0])), replay=False)
+
+        if not self._session.network.nodes:
+            session = self._session
+            read_in(
+                self._window, replay=False
+            ) if session.document.history.past or session.document.home else start_anew()
+            return
+        offers: list[tuple[str, Callable[[], object]]] = [
+            ("Learn a new network", start_anew),
+            ("Use it with this network", partial(read_in, self._window, replay=True)),
+        ]
+        self._session.said.emit(Message(f"What is {listed(path.name for path in paths)} for?", True, offers))
 
     def open(self, path: Path) -> None:
+        if files.is_table(path):
+            self.open_tables([path])
+            return
+
         def opened(document: Document) -> None:
             if not is_example(path):
                 recent.remember(path)

@@ -15,16 +15,19 @@ from bnstudio.formats.files import FORMATS, NATIVE, locate
 from bnstudio.layout.align import align, distribute
 from bnstudio.model import edits
 from bnstudio.ui import theme
+from bnstudio.ui.canvas.camera import Camera
 from bnstudio.ui.canvas.export import PICTURES
 from bnstudio.ui.commands import highlights
 from bnstudio.ui.commands.context_menu import show_context_menu, show_table_menu
 from bnstudio.ui.commands.editing import ALIGNMENTS, SPACINGS, EditCommands
 from bnstudio.ui.commands.finding_menu import add_finding_entries
+from bnstudio.ui.commands.learn_menu import add_learn_menu
 from bnstudio.ui.dialogs.keys import show_keys
 from bnstudio.ui.editors.inspector import paint_selected, swatch
 from bnstudio.ui.session import Message
+from bnstudio.ui.views import REASON
 from bnstudio.ui.widgets import literal
-from bnstudio.ui.workbench import QUESTIONS, REASON
+from bnstudio.ui.workbench import QUESTIONS
 
 if TYPE_CHECKING:
     from bnstudio.ui.window import Window
@@ -47,6 +50,7 @@ class Menus(QObject):
         self._view_menu(bar.addMenu("&View"))
         self._network_menu(bar.addMenu("&Network"))
         self._reason_menu(bar.addMenu("&Reason"))
+        add_learn_menu(bar.addMenu("&Learn"), window, self._add)
         self._help_menu(bar.addMenu("&Help"))
         for name in ("Add node", "Add note"):
             self._bench.add_tool(self.actions[name], name, for_building=True)
@@ -58,6 +62,7 @@ class Menus(QObject):
             self._session.selection_changed,
             self._session.question_changed,
             self._bench.workspace_changed,
+            self._bench.learning_changed,
         ):
             signal.connect(self._refresh)
 
@@ -90,6 +95,12 @@ class Menus(QObject):
 
     def _has_nodes(self) -> bool:
         return bool(self._session.network.nodes)
+
+    def _shows_canvas(self) -> bool:
+        return self._session.is_open and self._bench.front is self._bench.canvas
+
+    def _shows_nodes(self) -> bool:
+        return self._shows_canvas() and self._has_nodes()
 
     def _file_menu(self, menu: QMenu) -> None:
         files, always = self._window.files, lambda: True
@@ -151,19 +162,28 @@ class Menus(QObject):
         self._add(menu, "Select &all", partial(route, "select_all"), Keys.SelectAll)
         self._add(menu, "Re&name", partial(route, "rename"), "F2")
         menu.addSeparator()
-        self._add(menu, "&Find a node", self._bench.finder.setFocus, Keys.Find, when=self._has_nodes)
+        self._add(menu, "&Find a node", self._bench.finder.setFocus, Keys.Find, when=self._shows_nodes)
 
     def _view_menu(self, menu: QMenu) -> None:
-        bench, canvas = self._bench, self._bench.canvas
+        bench = self._bench
         for number, name in enumerate(bench.tabs, 1):
             is_chosen = partial(lambda name: bench.workspace == name, name)
             self._add(menu, f"&{name}", partial(bench.choose, name), f"Ctrl+{number}", checked=is_chosen)
         self._add(menu, "&Next panel", bench.focus_next_part, "F6")
         menu.addSeparator()
-        self._add(menu, "Zoom &in", partial(canvas.zoom_by, 1.25), Keys.ZoomIn, "Ctrl+=")
-        self._add(menu, "Zoom &out", partial(canvas.zoom_by, 0.8), Keys.ZoomOut)
-        self._add(menu, "&Actual size", lambda: canvas.zoom_by(1 / canvas.zoom), "Ctrl+9")
-        self._add(menu, "&Fit the network", canvas.fit, "Ctrl+0")
+
+        def add_zoom(
+            text: str, act: Callable[[Camera], object], *keys: str | QKeySequence.StandardKey
+        ) -> None:
+            self._add(
+                menu, text, lambda: bench.camera and act(bench.camera), *keys,
+                when=lambda: self._session.is_open and bench.camera,
+            )  # fmt: skip
+
+        add_zoom("Zoom &in", lambda camera: camera.zoom_by(1.25), Keys.ZoomIn, "Ctrl+=")
+        add_zoom("Zoom &out", lambda camera: camera.zoom_by(0.8), Keys.ZoomOut)
+        add_zoom("&Actual size", lambda camera: camera.zoom_by(1 / camera.zoom), "Ctrl+9")
+        add_zoom("&Fit the network", lambda camera: camera.fit(), "Ctrl+0")
         menu.addSeparator()
         highlight = menu.addMenu("&Highlight")
         for kind, keys in zip(highlights.KINDS, ([], [], [], ["Ctrl+B"]), strict=True):
@@ -187,15 +207,15 @@ class Menus(QObject):
         def selects(fewest: int) -> Test:
             return lambda: len(session.selection.nodes) >= fewest
 
-        self._add(menu, "Add &node", editing.add_node, "Ctrl+K")
-        self._add(menu, "Add n&ote", editing.add_note, "Ctrl+Shift+K")
+        self._add(menu, "Add &node", editing.add_node, "Ctrl+K", when=self._shows_canvas)
+        self._add(menu, "Add n&ote", editing.add_note, "Ctrl+Shift+K", when=self._shows_canvas)
         self._add(menu, "Add a &parent", self._add_parent, "Ctrl+J", when=lambda: session.current_node)
         self._add(
             menu, "&Edit the table", self._bench.edit_table, "Ctrl+E", when=lambda: session.current_node
         )
         self._add(menu, "Con&firm the tables", self._confirm, when=selects(1))
         menu.addSeparator()
-        self._add(menu, "&Tidy the layout", editing.tidy, "Ctrl+L", when=self._has_nodes)
+        self._add(menu, "&Tidy the layout", editing.tidy, "Ctrl+L", when=self._shows_nodes)
         aligning = menu.addMenu("&Align")
         for text, (axis, side) in ALIGNMENTS.items():
             act = partial(editing.arrange, "Align", partial(align, axis=axis, side=side))

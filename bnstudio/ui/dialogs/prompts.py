@@ -5,25 +5,29 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from bnstudio.formats.files import FORMATS
+from bnstudio.formats.examples import is_example
+from bnstudio.formats.files import FORMATS, TABLE_SUFFIXES
 
 Answer = QMessageBox.StandardButton
 
 
 def file_to_open(parent: QWidget, folder: Path) -> Path | None:
     patterns = " ".join(f"*{known.suffix} *{known.suffix}.gz" for known in FORMATS)
-    name, _ = QFileDialog.getOpenFileName(
-        parent, "Open", str(folder), f"Networks ({patterns});;All files (*)"
-    )
+    tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+    kinds = f"Networks and tables ({patterns} {tables});;Networks ({patterns});;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, "Open", str(folder), kinds)
     return Path(name) if name else None
 
 
 def tables_to_open(parent: QWidget | None, title: str, folder: Path) -> list[Path]:
-    from bnstudio.data.sources import SUFFIXES
-
-    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".gz"))
+    patterns = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, ".gz"))
     names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder), f"Tables ({patterns});;All files (*)")
     return list(map(Path, names))
+
+
+def folder_for(beside: Path) -> Path:
+    """Where to suggest saving what was made from that file: never among the shipped examples."""
+    return Path.home() if is_example(beside) else beside.parent
 
 
 def file_to_write(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:

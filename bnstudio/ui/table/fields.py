@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QSizePolicy, QWidget
 
 from bnstudio.ui.editors.fields import LineField
 from bnstudio.ui.widgets import column, holding, label
@@ -86,3 +86,10 @@ def reveal(field: QWidget, visible: bool) -> None:
     frame = field.parentWidget()
     assert frame is not None
     frame.setVisible(visible)
+
+
+def retitle(field: QWidget, name: str) -> None:
+    frame = field.parentWidget()
+    assert frame is not None
+    frame.findChildren(QLabel)[0].setText(name)
+    field.setAccessibleName(name)

@@ -24,7 +24,7 @@ How = Literal["open", "replay", "append"]
 Paths = Sequence[str | os.PathLike[str]]
 Work = Callable[[Progress], "Dataset"]
 
-_LANE = "table"
+_LANE, _MOST_SECONDS_TO_WAIT = "table", 0.4
 _TITLES = {"open": "Open a table", "replay": "Read another file the same way", "append": "Append files"}
 
 
@@ -105,6 +105,11 @@ class TableSource(QObject):
         """Until this is called, a project's files are left unread."""
         self._is_active = True
         self._follow()
+
+    def finish_updating(self) -> None:
+        """Wait for an edit that was just made, unless it goes back to the files."""
+        if self.is_busy and not self.is_reading:
+            self._session.jobs.wait_for(_LANE, _MOST_SECONDS_TO_WAIT)
 
     def reload(self) -> None:
         self._session.jobs.drop(_LANE)

@@ -1,0 +1,1 @@
+"""The Learn workspace, but for its table, which is in `table`."""

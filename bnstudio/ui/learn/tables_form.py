@@ -1,0 +1,120 @@
+"""The choices in learning the tables of the present graph, and EM's curve."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from bnstudio.document.fitting import with_learned_tables
+from bnstudio.learning.parameters.fitting import Curves, FitOptions, Fitted
+from bnstudio.model.network import Network
+from bnstudio.ui.learn.applying import LANE, apply_when_done
+from bnstudio.ui.learn.fields import NumberField, side_by_side
+from bnstudio.ui.panels.node_ticks import NodeTicks
+from bnstudio.ui.plots import Plot
+from bnstudio.ui.session import Session
+from bnstudio.ui.table.fields import Choice, titled
+from bnstudio.ui.table.source import TableSource
+from bnstudio.ui.widgets import column, label
+from bnstudio.wording import counted, signed
+
+_PRIORS = (
+    ("Uniform", "uniform"),
+    ("The present tables", "tables"),
+    ("The present counts (add new cases)", "counts"),
+)
+_MOST_CURVES = 10
+
+
+class TablesForm(QFrame):
+    def __init__(self, session: Session, source: TableSource) -> None:
+        super().__init__()
+        self._session, self._source = session, source
+        self._prior_from = "uniform"
+        self._live: list[Curves] = []  # the worker leaves the latest here
+        self._learned: Network | None = None
+        self.prior_from = Choice("Prior", self._set_prior)
+        self.prior_from.show_options(_PRIORS, self._prior_from)
+        self.restarts = NumberField("EM restarts", "automatic", "Further runs from random tables.")
+        self.iterations = NumberField("Most iterations", str(FitOptions.max_iterations), "Of one run of EM.")
+        self.classes = NumberField(
+            "Add hidden classes", "none", "A mixture: gives every node a hidden parent with this many states."
+        )
+        self.locked = NodeTicks("Locked tables")
+        self.locked.list.setFixedHeight(96)
+        self.locked.setMaximumWidth(1000)
+        self.plot, self.outcome = Plot("Likelihood by iteration of EM"), label(role="status", wrap=True)
+        self.plot.setFixedHeight(150)
+        self.setLayout(column(
+            self.outcome, self.plot, titled(self.prior_from), side_by_side(self.restarts, self.iterations),
+            titled(self.classes), self.locked, spacing=10,
+        ))  # fmt: skip
+        self.locked.changed.connect(self._refresh)
+        session.edited.connect(self._refresh)
+        session.opened.connect(lambda: self.locked.ticked.clear())
+        session.jobs.ticked.connect(self._show_live)
+        self._refresh()
+
+    def _set_prior(self, source: str) -> None:
+        self._prior_from = source
+
+    def _refresh(self) -> None:
+        self.locked.show_nodes(self._session.network)
+        self.locked.setVisible(bool(self._session.network.nodes))
+        is_current = self._learned is self._session.network
+        self.outcome.setVisible(is_current)
+        self.plot.setVisible(is_current and any(len(curve.x) > 1 for curve in self.plot.curves))  # type: ignore[arg-type]
+
+    def options(self, prior: float, seed: int, *, for_a_new_graph: bool = False) -> FitOptions:
+        locked = self.locked.show_nodes(self._session.network)
+        iterations = self.iterations.whole()
+        return FitOptions(
+            prior, "uniform" if for_a_new_graph else self._prior_from, locked,
+            FitOptions.max_iterations if iterations is None else iterations,
+            restarts=self.restarts.whole(), seed=seed,
+        )  # fmt: skip
+
+    def learn(self, prior: float, seed: int, done: Callable[[], object]) -> None:
+        if (dataset := self._source.dataset) is None:
+            return
+        live = self._live = []
+
+        def applied(_: object, fitted: Fitted) -> None:
+            self.classes.clear()  # or the next run would add another
+            self.show_result(fitted)
+            done()
+
+        project, options, classes = self._session.project, self.options(prior, seed), self.classes.whole()
+        work = partial(
+            with_learned_tables, project, dataset, options, classes, lambda curves: live.append(curves)
+        )
+        apply_when_done(self._session, "Learn the tables", work, applied)
+
+    def _show_live(self) -> None:
+        if not self._session.jobs.is_running(LANE):
+            if self._live:
+                self._live = []
+                self._refresh()
+        elif len(self._live) > 1:
+            del self._live[:-1]
+            self._learned = None
+            self.outcome.hide()
+            self._draw(self._live[0])
+            self.plot.show()
+
+    def _draw(self, curves: Curves) -> None:
+        others = [run for place, run in enumerate(curves.runs) if place != curves.best]
+        runs = [*curves.runs[curves.best : curves.best + 1], *others[-_MOST_CURVES:]]
+        names = ["best run" if others else "", *[""] * len(others)]
+        lines = [(name, range(1, len(run) + 1), run) for name, run in zip(names, runs, strict=False)]
+        self.plot.show_curves(lines, x_label="iteration")  # type: ignore[arg-type]
+
+    def show_result(self, fitted: Fitted) -> None:
+        self._learned, steps = self._session.network, len(fitted.curves.runs[fitted.curves.best])
+        how = f"EM {'converged' if fitted.converged else 'did not converge'} in {counted(steps, 'iteration')}"
+        likelihood = signed(fitted.log_likelihood)
+        self.outcome.setText(
+            f"{how if steps > 1 else 'The cases were counted'}. Log-likelihood {likelihood}."
+        )
+        self._draw(fitted.curves)
+        self._refresh()

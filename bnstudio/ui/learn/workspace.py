@@ -1,0 +1,143 @@
+"""Puts the Learn workspace together, and carries out its commands."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from bnstudio.data.matching import encode_for, match_report
+from bnstudio.document.proposal import node_names
+from bnstudio.errors import QueryError
+from bnstudio.kernels.loader import CASES, COUNTING, STRUCTURE
+from bnstudio.learning.prediction_file import write_predictions
+from bnstudio.model.node import Node
+from bnstudio.progress import Progress
+from bnstudio.ui.dialogs import prompts
+from bnstudio.ui.learn.graph_page import PROPOSAL, TEST, GraphPage
+from bnstudio.ui.learn.graph_work import GraphWork
+from bnstudio.ui.learn.panel import GRAPH, TABLES, LearnPanel
+from bnstudio.ui.session import Message, Session
+from bnstudio.ui.table.page import TablePage
+from bnstudio.ui.table.source import TableSource
+from bnstudio.ui.views import GRAPH_VIEW, NETWORK_VIEW, TABLE_VIEW
+from bnstudio.ui.widgets import finish_typing
+from bnstudio.wording import counted
+
+
+class LearnWorkspace(QObject):
+    """`show_view` brings one of the workspace's views to the front."""
+
+    def __init__(
+        self,
+        session: Session,
+        show_view: Callable[[str], object],
+        fit_canvas: Callable[[], object],
+        browse: Callable[[], object],
+    ) -> None:
+        super().__init__(session)
+        self._session, self._show_view = session, show_view
+        self.source = TableSource(session)
+        self.work = GraphWork(session, self.source)
+        self.panel = LearnPanel(session, self.source, self.work, self._press, self.predict, browse)
+        self.table, self.graph = (
+            TablePage(session, self.source),
+            GraphPage(session, self.source, self.work, self.accept),
+        )
+        self.pages = {TABLE_VIEW: self.table, GRAPH_VIEW: self.graph}
+        self.work.accepted.connect(self._show_accepted)
+        self._fit_canvas = fit_canvas
+        for kernels in (STRUCTURE, COUNTING, CASES):
+            kernels.warm_in_background()
+
+    @property
+    def has_table(self) -> bool:
+        return self.source.dataset is not None
+
+    def _press(self) -> None:
+        if self.work.is_searching:
+            self.work.stop()
+        else:
+            self.learn_graph() if self.panel.task == GRAPH else self.learn_tables()
+
+    def _ready(self) -> None:
+        """What was being typed counts, also where it changes the table."""
+        finish_typing()
+        self.source.finish_updating()
+
+    def learn_graph(self) -> None:
+        self._ready()
+        self.panel.choose(GRAPH)
+        with self._session.reporting():
+            self.work.learn(partial(self.panel.search.options, *self.panel.shared_choices()))
+            self.graph.use_tool("Move")
+            self.graph.show_side(PROPOSAL)
+            self._show_view(GRAPH_VIEW)
+
+    def accept(self) -> None:
+        with self._session.reporting():
+            options = self.panel.tables.options(*self.panel.shared_choices(), for_a_new_graph=True)
+            self.work.accept(options, self.panel.tables.show_result)
+
+    def _show_accepted(self) -> None:
+        self._show_view(NETWORK_VIEW)
+        self._fit_canvas()
+        if outcome := self._outcome():
+            self._session.set_target(outcome.id)
+
+    def learn_tables(self) -> None:
+        self._ready()
+        self.panel.choose(TABLES)
+        nodes = len(self._session.network)
+
+        def show_network() -> None:
+            self._show_view(NETWORK_VIEW)
+            if len(self._session.network) != nodes:
+                self._fit_canvas()
+
+        with self._session.reporting():
+            self.panel.tables.learn(*self.panel.shared_choices(), show_network)
+
+    def test_graph(self) -> None:
+        self._ready()
+        self._show_view(GRAPH_VIEW)
+        self.graph.show_side(TEST)
+        self.graph.check.run()
+
+    def _outcome(self) -> Node | None:
+        network, dataset = self._session.network, self.source.dataset
+        outcome = None if dataset is None else dataset.recipe.outcome
+        name = node_names(dataset, network)[outcome.name] if dataset is not None and outcome else ""
+        return network.node(name) if name in network.positions else None
+
+    def _node_to_predict(self) -> str:
+        """The outcome, or for a table that has none, the target or the selected node."""
+        session = self._session
+        target = session.case.target
+        if node := self._outcome() or (
+            session.current_node if target is None else session.network.by_id[target]
+        ):
+            return node.name
+        raise QueryError("Choose the outcome, or select the node to predict in the network.")
+
+    def predict(self) -> None:
+        self._ready()
+        session, dataset, network = self._session, self.source.dataset, self._session.network
+        if dataset is None:
+            return
+        with session.reporting():
+            target, data = self._node_to_predict(), Path(dataset.recipe.sources[0].path)
+            suggested = prompts.folder_for(data) / f"{data.stem} predictions.csv"
+            if not (path := prompts.file_to_write(self.panel, f"Predict {target}", suggested, "CSV table")):
+                return
+
+            def work(progress: Progress) -> list[str]:
+                cases = encode_for(dataset, network, skip=[target], progress=progress)
+                notes = write_predictions(path, network, dataset, cases, target, progress).notes
+                return [*notes, *match_report(dataset, network, skip=[target]).notes]
+
+            def done(notes: list[str]) -> None:
+                news = f"Wrote {path.name}: {target} for {counted(len(dataset), 'case')}."
+                session.said.emit(Message(" ".join([news, *notes]), is_error=bool(notes)))
+
+            session.jobs.run(f"export {path}", "Predicting", work, done, session.report, writes=True)
