@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
 
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.raw_table import TableRefused
+from bnstudio.model.recipe import Recipe
 from bnstudio.ui import theme
 from bnstudio.ui.search_field import SearchField
 from bnstudio.ui.session import Session
@@ -69,7 +70,7 @@ class TablePage(QFrame):
         }
         for area in self._panels.values():
             self._editors.addWidget(area)
-        self._side = holding(column(self._editors), "side")
+        self._side = holding(column(self._editors, margins=(1, 0)), "side")
         self._side.setFixedWidth(_SIDE_WIDTH)
         body = row(column(self._middle, self.notes, spacing=0), self._side, spacing=0)
         self.setObjectName("panel")
@@ -133,7 +134,9 @@ class TablePage(QFrame):
         elif dataset is None:
             self.grid.forget()
             self.columns.forget()
-        self._shown = dataset
+        earlier, self._shown = self._shown, dataset
+        if earlier is not None and dataset is not None and earlier.table is dataset.table:
+            self._turn_to_new_outcome(earlier.recipe, dataset.recipe)
         if isinstance(source.error, TableRefused):
             self.reading_switch.setChecked(True)
         if not source.is_busy:
@@ -142,6 +145,11 @@ class TablePage(QFrame):
         self.absence.refresh()
         self.summary.setText(self._summary())
         self._arrange()
+
+    def _turn_to_new_outcome(self, before: Recipe, now: Recipe) -> None:
+        """Its values are what the user will want to check next."""
+        if now.outcome and now.outcome.heading != (before.outcome and before.outcome.heading):
+            self.selection.pick(now.place(now.outcome.name))
 
     def _summary(self) -> str:
         if self._shown is None:

@@ -16,6 +16,7 @@ from bnstudio.model.recipe import Recipe, Source
 from bnstudio.progress import Progress
 from bnstudio.ui.dialogs import prompts
 from bnstudio.ui.session import Session
+from bnstudio.ui.table.yielding import Yielding
 
 if TYPE_CHECKING:
     from bnstudio.data.dataset import Dataset
@@ -38,6 +39,7 @@ def _job(name: Literal["edited", "restored", "replayed"], *arguments: object) ->
     def work(progress: Progress) -> "Dataset":
         from bnstudio.data import restoring
 
+        progress = Yielding(progress)
         dataset: Dataset = getattr(restoring, name)(*arguments, progress)
         dataset.find_notes(progress)
         return dataset

@@ -5,8 +5,6 @@ from PySide6.QtWidgets import QApplication
 
 from bnstudio.document.document import Document
 from bnstudio.ui.dialogs import prompts
-from bnstudio.ui.table.page import TablePage
-from bnstudio.ui.table.source import TableSource
 
 
 def patients(rows=range(60)):
@@ -20,16 +18,13 @@ def patients(rows=range(60)):
 
 
 class Preview:
-    """The table page in a window, and a user's ways with it."""
+    """The Learn workspace's table page, and a user's ways with it."""
 
     def __init__(self, user, folder):
         self.user, self.session, self.folder = user, user.session, folder
         self.session.open(Document())
-        self.source = TableSource(self.session)
-        self.page = TablePage(self.session, self.source)
-        pages = user.window.centralWidget()
-        pages.setCurrentIndex(pages.addWidget(self.page))
-        self.session.opened.connect(lambda: pages.setCurrentWidget(self.page))
+        user.click(user.bench.tabs["Learn"])
+        self.source, self.page = user.bench.learn.source, user.bench.learn.table
         self.editor, self.reading = self.page.editor, self.page.reading
 
     def file(self, name, text, encoding="utf-8"):

@@ -35,6 +35,9 @@ def test_values_are_merged_into_a_positive_outcome(clinic):
     assert "these are quantiles" in clinic.editor.about.text()
     user.press("Ctrl+Z", "Ctrl+Z")
     assert clinic.column("num").states == ("0", "1", "2", "3")
+    clinic.source.set_outcome("thal")
+    user.settle()
+    assert clinic.editor.name.text() == "thal"
     clinic.source.set_outcome(None)
     user.settle()
     assert clinic.source.dataset.recipe.outcome is None
@@ -136,11 +139,11 @@ def test_tab_reaches_every_control_in_order(clinic):
     clinic.user.click_button("Rows")
     clinic.page.tabs["Rows"].setFocus()
     reached = []
-    for _ in range(15):
+    for _ in range(14):
         clinic.user.press("Tab")
         focused = clinic.page.focusWidget()
         reached.append(focused.accessibleName() or focused.text())
     assert reached == [
         "Columns", "Find a column", "Reading", "Rows of the table", "Notes on the table", "Treat as missing",
-        "Name", "Role", "Kind", "Binning", "Bins", "Cut points", "Unit", "Values that mean missing", "Rows",
+        "Name", "Role", "Kind", "Binning", "Bins", "Cut points", "Unit", "Values that mean missing",
     ]  # fmt: skip

@@ -77,7 +77,7 @@ def test_a_project_finds_its_table_again(clinic, answers):
 
     def reopen():
         clinic.session.open(Document.open(clinic.folder / "study.bnstudio"))
-        clinic.user.settle()
+        clinic.user.click(clinic.user.bench.tabs["Learn"])
 
     reopen()
     assert clinic.column("age").cuts == (44,)
