@@ -64,6 +64,7 @@ class _ValueList(QTreeWidget):
     """As tall as its rows, if there is room. Wherever a row is clicked, typing goes to its state."""
 
     delete_pressed = Signal()
+    _is_leaving = False
 
     def sizeHint(self) -> QSize:
         rows = self.topLevelItemCount() * max(self.sizeHintForRow(0), 0)
@@ -83,12 +84,17 @@ class _ValueList(QTreeWidget):
             item.setSelected(True)
         super().keyPressEvent(event)
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """Qt closes the field of a row that is left as it does for Enter."""
+        was_leaving, self._is_leaving = self._is_leaving, True
+        super().currentChanged(current, previous)
+        self._is_leaving = was_leaving
+
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter leads to the next value, so that all can be labelled in one go."""
         super().closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
-        goes_on = (
-            hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and len(self.selectedItems()) == 1
-        )
+        is_enter = hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and not self._is_leaving
+        goes_on = is_enter and len(self.selectedItems()) == 1
         if goes_on and (below := self.topLevelItem(self.currentIndex().row() + 1)):
             self.setCurrentItem(below, _STATE, QItemSelectionModel.SelectionFlag.ClearAndSelect | _ROW)
 
@@ -139,6 +145,8 @@ class ValuesEditor(QWidget):
         kept = {value.text for value in self.chosen} if heading == self.heading else set()
         self.list.blockSignals(True)
         self.list.clearSelection()
+        if heading != self.heading:
+            self.list.selectionModel().clearCurrentIndex()
         self.heading, self._values, self._states = heading, values, states
         while self.list.topLevelItemCount() > len(values):
             self.list.takeTopLevelItem(len(values))

@@ -25,6 +25,7 @@ def test_values_are_merged_into_a_positive_outcome(clinic):
     clinic.click_row(values.list, 3, SHIFT)
     user.click_button("Merge")
     user.type("disease\n")
+    assert [value.text for value in values.chosen] == ["1", "2", "3"]
     clinic.choose(clinic.editor.positive, "disease")
     assert (clinic.column("num").states, clinic.column("age").cuts) == (("0", "disease"), (60,))
     assert clinic.session.project.recipe.outcome.positive == "disease"
@@ -61,6 +62,16 @@ def test_codes_are_labelled_in_one_go_then_ordered_and_blanked(clinic):
     assert clinic.column("thal").states == ("normal", "fixed")
     user.click_button("Restore")
     assert clinic.column("thal").missing_count == 15
+
+
+def test_a_click_elsewhere_ends_the_typing_of_a_label(clinic):
+    values = clinic.editor.values
+    clinic.click_heading("num")
+    clinic.click_row(values.list, 0)
+    clinic.user.type("well")
+    clinic.click_row(values.list, 2)
+    assert clinic.column("num").states == ("well", "1", "2", "3")
+    assert [value.text for value in values.chosen] == ["2"]
 
 
 def test_cut_points_are_dragged_added_and_removed(clinic):
