@@ -70,7 +70,7 @@ class TablePage(QFrame):
         }
         for area in self._panels.values():
             self._editors.addWidget(area)
-        self._side = holding(column(self._editors), "side")
+        self._side = holding(column(self._editors, margins=(1, 0)), "side")
         self._side.setFixedWidth(_SIDE_WIDTH)
         body = row(column(self._middle, self.notes, spacing=0), self._side, spacing=0)
         self.setObjectName("panel")
