@@ -33,6 +33,10 @@ class FormatError(FileError):
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
+class Mismatch(FormatError, ModelError):
+    """A table does not fit a network: it has values that a node does not know, or no column in common."""
+
+
 class WouldOverwrite(FileError):
     """Saving would replace content that the user has not seen."""
 

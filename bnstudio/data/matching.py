@@ -13,7 +13,7 @@ from bnstudio.data.column import UNKNOWN, Column, binned, translated
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.encoding import interventions
 from bnstudio.data.spelling import Finder, key_of
-from bnstudio.errors import FormatError, ModelError
+from bnstudio.errors import Mismatch, ModelError
 from bnstudio.kernels.marks import MISSING, Codes
 from bnstudio.model.bins import NO_STATE
 from bnstudio.model.network import Network
@@ -67,7 +67,7 @@ def encode_for(
     """A node that has no column, or is named in `skip`, is missing in every row."""
     pairs, skipped = _pairs(dataset, network), set(map(network.position, skip))
     if not pairs:
-        raise ModelError(
+        raise Mismatch(
             f"No column of the table matches a node. It has {listed(map(quoted, dataset.names), 6)}; "
             f"the nodes are {listed(map(quoted, network.names), 6)}."
         )
@@ -84,11 +84,11 @@ def encode_for(
     return Cases(network.nodes, codes, interventions(dataset, {place: v for v, place in pairs.items()}))
 
 
-def _refusal(dataset: Dataset, column: Column, node: Node, strangers: list[Stranger]) -> FormatError:
+def _refusal(dataset: Dataset, column: Column, node: Node, strangers: list[Stranger]) -> Mismatch:
     first, *others = strangers
     more = f" Nor does it know {listed((quoted(other.value) for other in others), 5)}." if others else ""
     where = dataset.table.place(first.first_row)
-    return FormatError(
+    return Mismatch(
         f"The column {quoted(column.name)} has {quoted(first.value)} in {where} "
         f"({counted(first.rows, 'row')} in all), which the node {quoted(node.name)} does not know.{more} "
         f"Its states are {listed(map(quoted, node.states), 30)}."

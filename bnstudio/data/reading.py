@@ -12,6 +12,7 @@ from bnstudio.data.guessing import guessed
 from bnstudio.data.replaying import replayed, reread
 from bnstudio.data.sources import read_sources
 from bnstudio.errors import FileError
+from bnstudio.formats.examples import example_table
 from bnstudio.model.recipe import AUTO, Header, Recipe, Source
 from bnstudio.model.recipe_edits import set_missing
 from bnstudio.progress import UNWATCHED, Progress
@@ -31,7 +32,7 @@ def read_table(
     missing: Iterable[str] | None = None,
     progress: Progress = UNWATCHED,
 ) -> Dataset:
-    """Read a path, a list of paths to append, or a pandas or polars frame.
+    """Read a path or an example, a list of paths to append, or a pandas or polars frame.
 
     Whatever is not given is worked out. `sheet` is a name or a number from 1. `header` is the line of the
     column names, from 1, or None if there is none. `missing` replaces the usual markers for a missing cell.
@@ -79,4 +80,5 @@ def _paths(source: Any) -> list[str]:
     paths = source if isinstance(source, list | tuple) else [source]
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise FileError("A table is read from a path, a list of paths, or a pandas or polars data frame.")
-    return [os.path.abspath(path) for path in paths]
+    found = (path if os.path.isfile(path) else example_table(os.fspath(path)) or path for path in paths)
+    return [os.path.abspath(path) for path in found]

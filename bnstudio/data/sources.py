@@ -17,7 +17,6 @@ from bnstudio.model.recipe import Source
 from bnstudio.progress import Progress
 from bnstudio.wording import byte_size
 
-# For a file dialog. The content decides the format, so any other name is read too.
 _FOREIGN = {
     rb"\$FL[23]": "an SPSS file",
     rb"<stata_dta>": "a Stata file",

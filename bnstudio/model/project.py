@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from bnstudio.errors import ModelError
 from bnstudio.model.knowledge import Knowledge
 from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.model.recipe import Recipe
 
 Point = tuple[float, float]
@@ -77,6 +78,12 @@ class Project:
     citation: str = ""
     recipe: Recipe | None = None
     knowledge: Knowledge = field(default_factory=Knowledge)
+
+    def positive_state(self, node: Node) -> str | None:
+        """The state that counts as the event, if the node's column has one."""
+        columns = self.recipe.columns if self.recipe else ()
+        own = (c for c in columns if c.heading == node.column or node.name in (c.node, c.name))
+        return next((column.positive for column in own if column.positive in node.states), None)
 
     def with_network(self, network: Network) -> "Project":
         return replace(self, network=network)

@@ -14,8 +14,8 @@ def _edited(table: Table, rows: Array, cases: Array) -> Table:
     prior = table.prior
     if prior is not None:
         # Counts that fall below the prior's own cannot have come from it.
-        holds = (rows * cases[:, None] >= table.row_prior * (1 - FINISHED_WITHIN)).all(axis=1)
-        prior = (table.row_prior * holds[:, None]).reshape(table.shape)
+        holds = np.all(rows * cases[:, None] >= table.row_prior * (1 - FINISHED_WITHIN), 1, keepdims=True)
+        prior = (table.row_prior * holds).reshape(table.shape)
     return Table(rows.reshape(table.shape), cases, prior=prior)
 
 

@@ -15,6 +15,20 @@ from bnstudio.progress import Progress
 Result = TypeVar("Result")
 
 _SHOWN_AFTER = 0.4
+_TURN, _PAUSE = 0.005, 0.0002
+
+
+class _Yielding(Progress):
+    """A worker that makes thousands of short NumPy calls drops the interpreter lock and takes it back so
+    quickly that the window's thread can miss it for ten seconds on end. A real pause hands it over."""
+
+    _due = 0.0
+
+    def check(self) -> None:
+        if time.monotonic() > self._due:
+            time.sleep(_PAUSE)
+            self._due = time.monotonic() + _TURN
+        super().check()
 
 
 @dataclass
@@ -26,7 +40,7 @@ class Job:
     failed: Callable[[Error], object]
     cancellable: bool
     writes: bool
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress = field(default_factory=_Yielding)
     started: float = field(default_factory=time.monotonic)
     finished: threading.Event = field(default_factory=threading.Event)
     outcome: list[Any] = field(default_factory=list)

@@ -174,6 +174,14 @@ class Workbench(QFrame):
         assert layout is not None
         layout.addWidget(made)
 
+    def start_finding(self) -> None:
+        """A column where the table is on show, and otherwise a node."""
+        if self._learn and self.front is self._learn.table:
+            self._learn.table.finder.setFocus()
+        else:
+            self.show_canvas()
+            self.finder.setFocus()
+
     def _findable(self) -> list[tuple[str, int, str]]:
         network = self._session.network
         return [(text, key, network.by_id[key].name) for text, key in node_choices(network)]

@@ -70,6 +70,8 @@ def test_tables_equal_those_of_the_source(name, source):
         ("asia", "lung", "yes", {"dysp": "yes", "smoke": "yes", "xray": "yes"}),
         ("burglary", "Burglary", "yes", {"Call": "yes", "Radio": "yes"}),
         ("sprinkler", "Rain", "yes", {"Sprinkler": "yes"}),
+        ("wisconsin", "diagnosis", "malignant", {"worst perimeter": 120, "worst concave points": 0.16}),
+        ("motif", "site", "binding", {f"base{k}": base for k, base in enumerate("TATAC", 1)}),
         ("child", "Disease", "PAIVS", {"LVHreport": "yes", "XrayReport": "Oligaemic"}),
         ("alarm", "LVFAILURE", "TRUE", {"BP": "LOW", "HISTORY": "TRUE"}),
         (
@@ -85,3 +87,11 @@ def test_description_quotes_the_right_beliefs(name, node, state, findings):
     quoted = [float(number) for number in re.findall(r"([\d.]+)%", project.description)]
     for given in ({}, findings):
         assert round(100 * bn.infer(project.network, given, method="elimination")[node][state], 1) in quoted
+
+
+@pytest.mark.parametrize(("name", "rows"), [("wisconsin", 569), ("motif", 2000)])
+def test_an_example_is_learned_again_from_its_table(name, rows):
+    project = bn.load_project(name)
+    data = bn.read_table(recipe=project.recipe)
+    assert data.rows == bn.read_table(name).rows == rows
+    assert sorted(bn.learn(data).arcs) == sorted(project.network.arcs)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 
 import bnstudio as bn
 from bnstudio.model.findings import query_arguments
+from bnstudio.ui.dialogs import prompts
 from tests.ui.user import CONTROL, PLAIN, SHIFT
 
 KEYS = [
@@ -16,11 +17,28 @@ KEYS = [
     *("Del", "Esc", "Return", "Tab", "Space", "Up", "Down", "Left", "Right", "Ctrl+Right", "Shift+Down"),
     *("F2", "F6", "F7", "F8", "F9", "F12", "Alt+1", "Ctrl+Shift+K"),
 ]
+LEARNING_KEYS = [
+    *("F5", "F5", "Ctrl+Shift+A", "Ctrl+Shift+A", "Ctrl+F5", *(f"Ctrl+Shift+{k}" for k in "TGGB")),
+    *("Ctrl+Z", "Ctrl+Y", "Del", "Space", "Down", "Tab", "Return", "Esc", "Ctrl+0"),
+]
 TEXTS = ["0.3\n", "1", "2", "1/3\t", "yes", "lung\n", "no\n", "x", "0\n"]
 
 
-def act(user, chance):
+@pytest.fixture(autouse=True)
+def cancelled_dialogs(answers, monkeypatch):
+    for prompt in ("tables_to_open", "file_to_write"):
+        monkeypatch.setattr(prompts, prompt, lambda *_: None)
+
+
+def act(user, chance, keys=KEYS):
     def on_canvas():
+        front = user.bench.camera or user.bench.front
+        if front is not user.canvas:
+            pills = [
+                front.transform().map(rect.center()).toPoint()
+                for rect in getattr(front, "rects", {}).values()
+            ]
+            return front, chance.choice([*filter(front.rect().contains, pills), inside(front)])
         if user.session.network.nodes and chance.random() < 0.7:
             node = chance.choice(user.session.network.nodes)
             state = user.state_of(node.name, chance.choice(node.states))
@@ -43,8 +61,9 @@ def act(user, chance):
 
     def open_the_context_menu():
         point, reason = on_canvas(), QContextMenuEvent.Reason.Mouse
-        user.canvas.setFocus()
-        QApplication.sendEvent(user.canvas, QContextMenuEvent(reason, point, user.canvas.mapToGlobal(point)))
+        widget, point = point if isinstance(point, tuple) else (user.canvas, point)
+        widget.setFocus()
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, point, widget.mapToGlobal(point)))
 
     if (popup := QApplication.activePopupWidget()) and chance.random() < 0.8:
         user.click((popup, inside(popup)))
@@ -53,8 +72,8 @@ def act(user, chance):
     else:
         user.turn_to()
         chance.choice([
-            lambda: user.press(chance.choice(KEYS)),
-            lambda: user.press(chance.choice(KEYS)),
+            lambda: user.press(chance.choice(keys)),
+            lambda: user.press(chance.choice(keys)),
             lambda: user.type(chance.choice(TEXTS)),
             lambda: user.click(on_canvas(), chance.choice([PLAIN, PLAIN, SHIFT, CONTROL])),
             lambda: user.drag(on_canvas(), on_canvas()),
@@ -65,20 +84,21 @@ def act(user, chance):
     user.settle()
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_use(asia, seed):
-    chance, session, start = random.Random(seed), asia.session, asia.session.project
+@pytest.mark.parametrize(("example", "seed"), [*(("asia", k) for k in range(3)), ("motif", 0), ("motif", 1)])
+def test_random_use(user, example, seed):
+    user.open(example).press("Ctrl+3" if example == "motif" else "Ctrl+2")
+    chance, session, start = random.Random(seed), user.session, user.session.project
     for _ in range(200):
-        act(asia, chance)
+        act(user, chance, LEARNING_KEYS if example == "motif" else KEYS)
         try:
             seen, done = query_arguments(session.network, session.case.findings)
             expected = bn.infer(session.network, seen, do=done, method="elimination")
         except bn.Error:
-            assert not any(map(asia.beliefs, session.network.names))
+            assert not any(map(user.beliefs, session.network.names))
         else:
             for name in session.network.names:
-                assert asia.beliefs(name) == pytest.approx(expected.array(name))
-    asia.canvas.setFocus()
+                assert user.beliefs(name) == pytest.approx(expected.array(name))
+    user.canvas.setFocus()
     while session.document.history.past:
         session.undo()
     assert session.project == start

@@ -92,7 +92,7 @@ def test_a_dropped_file_opens_laid_out_and_becomes_recent(user):
     rects = [box.rect for box in user.canvas.scene.nodes.values()]
     assert sum(a.intersects(b) for a in rects for b in rects) == len(rects) == 8
     user.press("Ctrl+W")
-    user.press("Tab", "Tab", "Return")
+    user.press("Tab", "Tab", "Tab", "Return")
     assert user.session.document.name == "asia"
 
 

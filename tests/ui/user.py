@@ -100,6 +100,20 @@ class User:
         front.activateWindow()
         self.qtbot.waitUntil(front.isActiveWindow)
 
+    def choose(self, choice, text):
+        [place] = [i for i in range(choice.count()) if choice.itemText(i).partition(":")[0] == text]
+        self.click(choice)
+        assert QApplication.activePopupWidget()
+        choice.view().setCurrentIndex(choice.model().index(place, 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.settle()
+        self.turn_to()
+
+    def enter(self, field, text):
+        self.click(field)
+        self.press("Ctrl+A", "Backspace")
+        self.type(f"{text}\n")
+
     def click_item(self, view, index, modifiers=PLAIN):
         self.click((view.viewport(), view.visualItemRect(view.item(index)).center()), modifiers)
 

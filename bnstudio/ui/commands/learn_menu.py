@@ -29,13 +29,13 @@ def add_learn_menu(menu: QMenu, window: "Window", add: Callable[..., object]) ->
 
     add(menu, "&Open a table…", window.files.browse_tables, "Ctrl+Shift+O", when=lambda: True)
     menu.addSeparator()
-    for number, view in enumerate(VIEWS, 1):
+    for view, key in zip(VIEWS, "TGB", strict=True):
         is_shown = partial(lambda view: (bench.workspace, bench.view) == (LEARN, view), view)
         add(
             menu,
             f"Show the {view.lower()}",
             partial(bench.show_view, view),
-            f"Alt+{number}",
+            f"Ctrl+Shift+{key}",
             checked=is_shown,
         )
     menu.addSeparator()

@@ -162,7 +162,7 @@ class Menus(QObject):
         self._add(menu, "Select &all", partial(route, "select_all"), Keys.SelectAll)
         self._add(menu, "Re&name", partial(route, "rename"), "F2")
         menu.addSeparator()
-        self._add(menu, "&Find a node", self._bench.finder.setFocus, Keys.Find, when=self._shows_nodes)
+        self._add(menu, "&Find a node or column", self._bench.start_finding, Keys.Find)
 
     def _view_menu(self, menu: QMenu) -> None:
         bench = self._bench

@@ -18,6 +18,10 @@ _HELP = {
         ("Shift-click, or Alt+1 to 9", "Rule it out"),
         ("Right-click a node", "Likelihood, intervention, target"),
     ],
+    "Learning": [
+        ("Click a proposed arc", "Decline it; again to take it"),
+        ("Right-click an arc or a node", "Require, forbid; tier"),
+    ],
     "Tables": [
         ("0.25   0,25   25%   1/4", "All the same number"),
         ("Tab; Enter", "Next cell; next row"),

@@ -7,12 +7,14 @@ from bnstudio.learning.parameters.fitting import Fitted
 from bnstudio.model.project import Project
 from bnstudio.progress import Progress
 from bnstudio.ui.session import Message, Session
+from bnstudio.ui.table.source import TableSource
 
 LANE = "tables"
 
 
 def apply_when_done(
     session: Session,
+    source: TableSource,
     label: str,
     work: Callable[[Progress], tuple[Project, Fitted]],
     applied: Callable[[Project, Fitted], object],
@@ -35,4 +37,4 @@ def apply_when_done(
             is_serious = not fitted.converged or len(fitted.impossible) > 0
             session.said.emit(Message(" ".join(fitted.notes), is_serious))
 
-    session.jobs.run(LANE, "Learning the tables", work, done, session.report, patience=0.1)
+    session.jobs.run(LANE, "Learning the tables", work, done, source.report, patience=0.1)

@@ -79,7 +79,7 @@ class CheckPanel(QFrame):
     def run(self) -> None:
         if (dataset := self._source.dataset) is not None:
             work = partial(_check, self._session.network, dataset)
-            self._session.jobs.run("check", "Testing the graph", work, self._show, self._session.report)
+            self._session.jobs.run("check", "Testing the graph", work, self._show, self._source.report)
 
     def _show(self, result: _Result) -> None:
         self._result = result

@@ -100,7 +100,7 @@ class GraphWork(QObject):
         def failed(error: Error) -> None:
             self._watch = None
             if not isinstance(error, Cancelled):
-                self._session.report(error)
+                self._source.report(error)
             self.changed.emit()
 
         self.changed.emit()
@@ -155,4 +155,4 @@ class GraphWork(QObject):
             self.accepted.emit()
 
         work = partial(accept, self._session.project, proposal, dataset, options)
-        apply_when_done(self._session, "Accept the proposal", work, applied)
+        apply_when_done(self._session, self._source, "Accept the proposal", work, applied)

@@ -88,7 +88,7 @@ class TablesForm(QFrame):
         work = partial(
             with_learned_tables, project, dataset, options, classes, lambda curves: live.append(curves)
         )
-        apply_when_done(self._session, "Learn the tables", work, applied)
+        apply_when_done(self._session, self._source, "Learn the tables", work, applied)
 
     def _show_live(self) -> None:
         if not self._session.jobs.is_running(LANE):

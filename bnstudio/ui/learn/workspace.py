@@ -18,7 +18,7 @@ from bnstudio.ui.learn.graph_page import PROPOSAL, TEST, GraphPage
 from bnstudio.ui.learn.graph_work import GraphWork
 from bnstudio.ui.learn.panel import GRAPH, TABLES, LearnPanel
 from bnstudio.ui.session import Message, Session
-from bnstudio.ui.table.page import TablePage
+from bnstudio.ui.table.page import MATCHING, TablePage
 from bnstudio.ui.table.source import TableSource
 from bnstudio.ui.views import GRAPH_VIEW, NETWORK_VIEW, TABLE_VIEW
 from bnstudio.ui.widgets import finish_typing
@@ -46,6 +46,7 @@ class LearnWorkspace(QObject):
         )
         self.pages = {TABLE_VIEW: self.table, GRAPH_VIEW: self.graph}
         self.work.accepted.connect(self._show_accepted)
+        self.source.matching_asked.connect(self._show_matching)
         self._fit_canvas = fit_canvas
         for kernels in (STRUCTURE, COUNTING, CASES):
             kernels.warm_in_background()
@@ -53,6 +54,10 @@ class LearnWorkspace(QObject):
     @property
     def has_table(self) -> bool:
         return self.source.dataset is not None
+
+    def _show_matching(self) -> None:
+        self._show_view(TABLE_VIEW)
+        self.table.show_view(MATCHING)
 
     def _press(self) -> None:
         if self.work.is_searching:
@@ -140,4 +145,4 @@ class LearnWorkspace(QObject):
                 news = f"Wrote {path.name}: {target} for {counted(len(dataset), 'case')}."
                 session.said.emit(Message(" ".join([news, *notes]), is_error=bool(notes)))
 
-            session.jobs.run(f"export {path}", "Predicting", work, done, session.report, writes=True)
+            session.jobs.run(f"export {path}", "Predicting", work, done, self.source.report, writes=True)

@@ -79,11 +79,13 @@ class TargetPanel(QWidget):
         self._result.setVisible(bool(look and look.beliefs))
         if not (node and look and look.beliefs):
             return
-        # Unless the user has chosen: of two states the first, which people ask about; of more, the likeliest.
+        # Unless the user has chosen: the positive state; of two, the first; of more, the likeliest.
+        positive = session.project.positive_state(node)
         order = sorted(
             range(len(node.states)),
             key=lambda i: (
                 node.state_keys[i] is not self._followed,
+                node.states[i] != positive,
                 -look.beliefs[i] * (len(node.states) > 2),
             ),
         )

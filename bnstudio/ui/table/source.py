@@ -10,13 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from bnstudio.document import recent
-from bnstudio.errors import Error
+from bnstudio.errors import Error, Mismatch
 from bnstudio.model import recipe_edits
 from bnstudio.model.recipe import Recipe, Source
 from bnstudio.progress import Progress
 from bnstudio.ui.dialogs import prompts
-from bnstudio.ui.session import Session
-from bnstudio.ui.table.yielding import Yielding
+from bnstudio.ui.session import Message, Session
 
 if TYPE_CHECKING:
     from bnstudio.data.dataset import Dataset
@@ -39,7 +38,6 @@ def _job(name: Literal["edited", "restored", "replayed"], *arguments: object) ->
     def work(progress: Progress) -> "Dataset":
         from bnstudio.data import restoring
 
-        progress = Yielding(progress)
         dataset: Dataset = getattr(restoring, name)(*arguments, progress)
         dataset.find_notes(progress)
         return dataset
@@ -55,6 +53,7 @@ class TableSource(QObject):
     """
 
     changed = Signal()
+    matching_asked = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -112,6 +111,11 @@ class TableSource(QObject):
         """Wait for an edit that was just made, unless it goes back to the files."""
         if self.is_busy and not self.is_reading:
             self._session.jobs.wait_for(_LANE, _MOST_SECONDS_TO_WAIT)
+
+    def report(self, error: Error) -> None:
+        """Of work on the table and the network. Where the two do not fit, it offers to match them."""
+        offers = [("Match them…", self.matching_asked.emit)] * isinstance(error, Mismatch)
+        self._session.said.emit(Message(str(error), True, offers))
 
     def reload(self) -> None:
         self._session.jobs.drop(_LANE)

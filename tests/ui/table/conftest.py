@@ -1,7 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPoint
 
 from bnstudio.document.document import Document
 from bnstudio.ui.dialogs import prompts
@@ -47,20 +45,6 @@ class Preview:
     def click_row(self, tree, place, *modifiers):
         point = tree.visualItemRect(tree.topLevelItem(place)).topLeft() + QPoint(12, 8)
         self.user.click((tree.viewport(), point), *modifiers)
-
-    def choose(self, choice, text):
-        [place] = [i for i in range(choice.count()) if choice.itemText(i).partition(":")[0] == text]
-        self.user.click(choice)
-        assert QApplication.activePopupWidget()
-        choice.view().setCurrentIndex(choice.model().index(place, 0))
-        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
-        self.user.settle()
-        self.user.turn_to()
-
-    def enter(self, field, text):
-        self.user.click(field)
-        self.user.press("Ctrl+A", "Backspace")
-        self.user.type(f"{text}\n")
 
     @property
     def steps(self):

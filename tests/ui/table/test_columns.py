@@ -20,13 +20,13 @@ def test_values_are_merged_into_a_positive_outcome(clinic):
     user, values = clinic.user, clinic.editor.values
     user.click(clinic.page.finder)
     user.type("num\n")
-    clinic.choose(clinic.editor.role, "Outcome")
+    clinic.user.choose(clinic.editor.role, "Outcome")
     clinic.click_row(values.list, 1)
     clinic.click_row(values.list, 3, SHIFT)
     user.click_button("Merge")
     user.type("disease\n")
     assert [value.text for value in values.chosen] == ["1", "2", "3"]
-    clinic.choose(clinic.editor.positive, "disease")
+    clinic.user.choose(clinic.editor.positive, "disease")
     assert (clinic.column("num").states, clinic.column("age").cuts) == (("0", "disease"), (60,))
     assert clinic.session.project.recipe.outcome.positive == "disease"
     assert clinic.page.grid.cells.index(31, 4).data() == "2 → disease"
@@ -96,28 +96,28 @@ def test_cut_points_are_dragged_added_and_removed(clinic):
 
 def test_a_measurement_is_edited_by_typing(clinic):
     editor = clinic.editor
-    clinic.enter(editor.cuts, "65; 40,5")
-    clinic.enter(editor.unit, "years")
-    clinic.enter(editor.blanks, "30, 31")
-    clinic.enter(editor.name, "Age")
+    clinic.user.enter(editor.cuts, "65; 40,5")
+    clinic.user.enter(editor.unit, "years")
+    clinic.user.enter(editor.blanks, "30, 31")
+    clinic.user.enter(editor.name, "Age")
     age = clinic.column("Age")
     assert (age.name, age.cuts, age.bins.unit, age.missing_count) == ("Age", (40.5, 65), "years", 2)
-    clinic.choose(editor.method, "Equal width")
-    clinic.choose(editor.count, "4")
+    clinic.user.choose(editor.method, "Equal width")
+    clinic.user.choose(editor.count, "4")
     assert len(clinic.column("Age").cuts) == 3
 
 
 def test_a_bad_edit_is_explained_and_changes_nothing(clinic):
-    clinic.enter(clinic.editor.cuts, "forty")
+    clinic.user.enter(clinic.editor.cuts, "forty")
     assert "“forty” is not a number" in clinic.user.messages
-    clinic.enter(clinic.editor.name, "thal")
+    clinic.user.enter(clinic.editor.name, "thal")
     assert "Two columns are called" in clinic.user.messages
     assert (clinic.editor.name.text(), clinic.steps) == ("age", ["Open table"])
 
 
 def test_too_many_categories_are_refused(preview):
     preview.open("wide.csv", "x\n" + "\n".join(str(i * 1.5) for i in range(400)))
-    preview.choose(preview.editor.kind, "Categories")
+    preview.user.choose(preview.editor.kind, "Categories")
     assert "400 different values" in preview.user.messages
     assert preview.editor.kind.currentText() == "Measurement"
     assert preview.column("x").is_measurement
@@ -129,13 +129,13 @@ def test_several_columns_are_edited_at_once(clinic):
 
     clinic.click_heading("thal", CONTROL)
     assert clinic.editor.kind.currentIndex() == -1
-    clinic.choose(clinic.editor.role, "Left out")
+    clinic.user.choose(clinic.editor.role, "Left out")
     assert used() == ["pressure", "num"]
     clinic.click_heading("pressure")
     clinic.user.press("Shift+Left", "Ctrl+Right", "Ctrl+Right", "Ctrl+Right", "Space", "Delete")
     assert used() == []
     clinic.user.press("Ctrl+A")
-    clinic.choose(clinic.editor.role, "Used")
+    clinic.user.choose(clinic.editor.role, "Used")
     assert len(used()) == 5
 
 

@@ -23,11 +23,11 @@ def test_columns_and_values_are_matched_to_a_network(preview):
     assert rows()[0][1:] == ["xray", "No state for “pos”, “neg” and “unread”"]
     assert rows()[-1][1:] == ["Lung", "Matched"]
     for value, state in (("pos", "yes"), ("neg", "no"), ("unread", "Treat as missing")):
-        preview.choose(detail.states[value], state)
+        preview.user.choose(detail.states[value], state)
     select("smoke")
-    preview.choose(detail.column, "tobacco")
+    preview.user.choose(detail.column, "tobacco")
     select("lung")
-    preview.choose(detail.column, "No column")
+    preview.user.choose(detail.column, "No column")
     network = preview.session.network
     codes = encode_for(preview.source.dataset, network).codes
     matched = [codes[network.position(name)].tolist() for name in ("xray", "smoke", "lung")]

@@ -21,15 +21,15 @@ def test_each_reading_choice_takes_effect(preview):
     form = preview.open("odd.csv", "dose;città\n1,5;x\n2,5;void\n3,5;x\n", "cp1252").reading
     preview.user.click_button("Reading")
     assert form.separator.currentText() == "Semicolon (automatic)"
-    preview.choose(form.encoding, "Cyrillic")
+    preview.user.choose(form.encoding, "Cyrillic")
     assert preview.source.dataset.names == ["dose", "cittа"]
-    preview.enter(form.missing, "void, ?")
+    preview.user.enter(form.missing, "void, ?")
     assert preview.source.dataset.columns[1].missing_count == 1
-    preview.choose(form.decimal, "Point")
+    preview.user.choose(form.decimal, "Point")
     assert preview.source.dataset.readings[0].source.decimal == "."
-    preview.choose(form.header, "None")
+    preview.user.choose(form.header, "None")
     assert preview.source.dataset.rows == 4
-    preview.choose(form.separator, "Tab")
+    preview.user.choose(form.separator, "Tab")
     assert len(preview.source.dataset.columns) == 1
 
 
@@ -39,7 +39,7 @@ def test_a_refused_file_shows_its_line_and_can_be_read_another_way(preview):
     assert preview.source.dataset is None
     assert absence.cause.text().startswith("Line 72: ")
     assert "> 72  1,2,3" in absence.lines.toPlainText()
-    preview.choose(preview.reading.separator, "Tab")
+    preview.user.choose(preview.reading.separator, "Tab")
     assert preview.source.dataset.rows == 101
     preview.user.press("Ctrl+Z")
     assert preview.source.error.line == 72
@@ -50,15 +50,15 @@ def test_files_are_appended_named_and_removed(clinic, answers):
     answers.append([clinic.file("north.csv", patients(range(60, 70)))])
     clinic.user.click_button("Reading")
     clinic.user.click(form.append)
-    clinic.choose(form.file, "north.csv")
-    clinic.enter(form.study, "Leeds")
+    clinic.user.choose(form.file, "north.csv")
+    clinic.user.enter(form.study, "Leeds")
     assert (clinic.source.dataset.rows, set(clinic.column("Study").states)) == (70, {"clinic", "Leeds"})
     clinic.user.click(form.remove)
     assert clinic.source.dataset.rows == 60
 
 
 def test_a_recipe_is_replayed_and_a_changed_file_read_again(clinic, answers):
-    clinic.enter(clinic.editor.cuts, "44")
+    clinic.user.enter(clinic.editor.cuts, "44")
     clinic.user.click_button("Reading")
     answers += [[clinic.file("other.csv", "x,y\n1,2\n")], [clinic.file("later.csv", patients(range(20)))]]
     clinic.user.click(clinic.reading.replay)
@@ -72,7 +72,7 @@ def test_a_recipe_is_replayed_and_a_changed_file_read_again(clinic, answers):
 
 
 def test_a_project_finds_its_table_again(clinic, answers):
-    clinic.enter(clinic.editor.cuts, "44")
+    clinic.user.enter(clinic.editor.cuts, "44")
     bn.save(clinic.session.project, clinic.folder / "study.bnstudio")
 
     def reopen():

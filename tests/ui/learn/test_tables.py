@@ -1,0 +1,94 @@
+"""Learning the tables of the present graph, and predicting."""
+
+import csv
+
+import pytest
+from PySide6.QtCore import QPoint
+
+import bnstudio as bn
+from bnstudio.model.recipe_edits import set_positive
+from tests.ui.learn.conftest import write_patients
+
+
+def test_tables_are_learned_for_the_present_graph_but_for_locked_ones(researcher, user):
+    user.open("motif").press("Ctrl+3")
+    before, form = user.session.network, researcher.panel.tables
+    user.click_button("Tables only")
+    ticks = form.locked.list
+    user.click((ticks.viewport(), ticks.visualItemRect(ticks.item(0)).topLeft() + QPoint(12, 12)))
+    user.enter(researcher.panel.prior, "0")
+    user.click(researcher.panel.go)
+    assert user.session.network == bn.fit(before, "motif", prior=0, locked=["base1"])
+    assert form.outcome.text().startswith("The cases were counted")
+    assert not form.plot.isVisible()
+    user.press("Ctrl+Z")
+    assert user.session.network is before
+    assert not form.outcome.isVisible()
+
+
+def test_new_cases_add_to_the_counts(researcher, user, tmp_path):
+    researcher.start().learn()
+    researcher.accept()
+    researcher.drop(write_patients(tmp_path / "more.csv", rows=100))
+    user.click_button("Use it with this network")
+    user.click_button("Tables only")
+    user.choose(researcher.panel.tables.prior_from, "The present counts (add new cases)")
+    user.press("Ctrl+F5")
+    assert user.session.network.node("smoker").definition.row_cases == pytest.approx([701])
+
+
+def test_hidden_classes_give_a_mixture_and_a_curve(researcher, user):
+    researcher.start()
+    form = researcher.panel.tables
+    user.click_button("Tables only")
+    user.click(researcher.panel.go)
+    assert "There is no graph" in user.messages
+    for field, text in ((form.classes, "2"), (form.restarts, "2"), (form.iterations, "300")):
+        user.enter(field, text)
+    user.click(researcher.panel.go)
+    assert user.session.network.parents("cough") == ["Hidden class"]
+    assert form.outcome.text().startswith("EM converged")
+    assert form.plot.isVisible()
+    assert len(form.plot.curves) == 3
+    assert form.plot.curves[0].y[-1] > form.plot.curves[0].y[0]
+    assert not form.classes.text()
+
+
+def test_predictions_are_written_for_every_row(researcher, user, answers, tmp_path):
+    researcher.start(missing=0.1).learn()
+    researcher.accept()
+    answers += [tmp_path / "patients.csv", tmp_path / "out.csv"]
+    user.click(researcher.panel.predict)
+    assert "which is an input" in user.messages
+    user.click(researcher.panel.predict)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        written = [float(row["P(disease=yes)"]) for row in csv.DictReader(file)]
+    assert written == pytest.approx(
+        bn.predict(user.session.network, tmp_path / "patients.csv", "disease")[:, 1]
+    )
+    assert "disease for 600 cases" in user.messages
+
+
+def test_a_table_dropped_on_a_network_can_start_a_new_one(researcher, user, tmp_path):
+    user.open("asia")
+    researcher.drop(write_patients(tmp_path / "patients.csv"))
+    user.click_button("Learn a new network")
+    assert (user.session.document.name, len(user.session.network)) == ("patients", 0)
+
+
+def test_a_value_that_the_network_lacks_leads_to_the_matching(researcher, user, tmp_path):
+    user.open("asia")
+    (tmp_path / "ward.csv").write_text("smoke,lung\nyes,no\nformer,no\nno,yes\nno,no\n")
+    researcher.drop(tmp_path / "ward.csv")
+    user.click_button("Use it with this network")
+    user.press("Ctrl+F5")
+    assert "“former” in line 3" in user.messages
+    user.click_button("Match them")
+    assert user.bench.learn.table.matching.isVisible()
+
+
+def test_the_target_shows_the_positive_state(researcher, user):
+    researcher.start()
+    user.bench.learn.source.change("Positive", lambda recipe: set_positive(recipe, "disease", "yes"))
+    user.press("F5", "Ctrl+Shift+A", "Ctrl+2")
+    assert user.bench.target.state.currentText() == "yes"
