@@ -19,7 +19,7 @@ EXAMPLES = (
     Example("child", "Child", "Heart disease in a blue newborn. 20 nodes"),
     Example("alarm", "ALARM", "Monitoring under anaesthesia. 37 nodes"),
     Example("hepar2", "Hepar II", "Diagnosis of liver disorders. 70 nodes"),
-    Example("wisconsin", "Wisconsin biopsies", "Learned from 569 breast masses. 31 nodes"),
+    Example("wisconsin", "Wisconsin biopsies", "Learned from 569 breast masses. 8 nodes"),
     Example("motif", "DNA motif", "A binding site, with simulated cases. 6 nodes"),
 )
 

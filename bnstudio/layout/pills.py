@@ -1,7 +1,9 @@
 """Places nodes that are drawn as their names alone."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
 
 from bnstudio.layout.layered import arrange
 from bnstudio.layout.sizes import pill_size
@@ -11,8 +13,7 @@ from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 from bnstudio.progress import Progress
 
-# A pill is this much smaller than a node with its bars, at least.
-_ACROSS, _DOWN = 0.78, 0.6
+_GAP_ACROSS, _GAP_DOWN, _MOST_TO_SQUEEZE = 18.0, 28.0, 400
 
 
 def pills_as_drawn(project: Project, names: Sequence[str]) -> dict[str, Point] | None:
@@ -20,8 +21,28 @@ def pills_as_drawn(project: Project, names: Sequence[str]) -> dict[str, Point] |
     network, positions = project.network, project.diagram.positions
     if not network.arcs or not network.positions.keys() >= set(names):
         return None
-    points = (positions[network.node(name).id] for name in names)
-    return {name: (x * _ACROSS, y * _DOWN) for name, (x, y) in zip(names, points, strict=True)}
+    return {name: positions[network.node(name).id] for name in names}
+
+
+def squeezed(positions: Mapping[str, Point], room: Point) -> Mapping[str, Point]:
+    """Closer together, each way as far as it takes to fit the room or until pills would touch.
+
+    A deep graph would otherwise be shown so small that nobody could read it.
+    """
+    if not 1 < len(positions) <= _MOST_TO_SQUEEZE:
+        return positions
+    points, sizes = np.array(list(positions.values())), np.array([pill_size(name) for name in positions])
+    first, second = np.triu_indices(len(points), 1)
+    apart = np.maximum(np.abs(points[first] - points[second]), 1e-9)
+    # For each pair, the scale across or down that would keep it apart.
+    enough = ((sizes[first] + sizes[second]) / 2 + (_GAP_ACROSS, _GAP_DOWN)) / apart
+    scale = np.clip((room - sizes.max(axis=0)) / np.maximum(np.ptp(points, axis=0), 1), 0.01, 1)
+    # Pairs in a row can only be kept apart across, and the rest go the way that costs less.
+    for axis in (0, 1):
+        clashing = enough[(enough > scale).all(axis=1)]
+        this_way = clashing[:, axis] <= np.maximum(clashing[:, 1 - axis], axis)
+        scale[axis] = min(clashing[this_way, axis].max(initial=scale[axis]), 1)
+    return {name: (x, y) for name, (x, y) in zip(positions, (points * scale).tolist(), strict=True)}
 
 
 def arrange_pills(names: Sequence[str], arcs: Iterable[NamedArc], progress: Progress) -> dict[str, Point]:

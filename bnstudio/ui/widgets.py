@@ -152,6 +152,16 @@ def empty(layout: QLayout) -> None:
             empty(inner)
 
 
+def wrapping_list(name: str) -> QListWidget:
+    """Its long entries run over several lines."""
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setWordWrap(True)
+    made.setResizeMode(QListWidget.ResizeMode.Adjust)
+    return made
+
+
 class ShortList(QListWidget):
     """A list that is as tall as its rows, up to a limit."""
 

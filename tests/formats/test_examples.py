@@ -70,7 +70,7 @@ def test_tables_equal_those_of_the_source(name, source):
         ("asia", "lung", "yes", {"dysp": "yes", "smoke": "yes", "xray": "yes"}),
         ("burglary", "Burglary", "yes", {"Call": "yes", "Radio": "yes"}),
         ("sprinkler", "Rain", "yes", {"Sprinkler": "yes"}),
-        ("wisconsin", "diagnosis", "malignant", {"worst perimeter": 120, "worst concave points": 0.16}),
+        ("wisconsin", "diagnosis", "malignant", {"worst radius": 18, "worst texture": 30}),
         ("motif", "site", "binding", {f"base{k}": base for k, base in enumerate("TATAC", 1)}),
         ("child", "Disease", "PAIVS", {"LVHreport": "yes", "XrayReport": "Oligaemic"}),
         ("alarm", "LVFAILURE", "TRUE", {"BP": "LOW", "HISTORY": "TRUE"}),
@@ -94,4 +94,4 @@ def test_an_example_is_learned_again_from_its_table(name, rows):
     project = bn.load_project(name)
     data = bn.read_table(recipe=project.recipe)
     assert data.rows == bn.read_table(name).rows == rows
-    assert sorted(bn.learn(data).arcs) == sorted(project.network.arcs)
+    assert sorted(bn.learn(data, blanket=name == "wisconsin").arcs) == sorted(project.network.arcs)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ import bnstudio as bn
 from bnstudio.document.document import Document
 from bnstudio.layout.align import ACROSS, DOWN, align, distribute, free_spot
 from bnstudio.layout.layered import placed, tidied
-from bnstudio.layout.sizes import boxes, node_size
+from bnstudio.layout.pills import arrange_pills, pills_as_drawn, squeezed
+from bnstudio.layout.sizes import boxes, node_size, pill_size
 from bnstudio.layout.spreading import spread_out
 from bnstudio.model import edits, project_edits
 from tests.support import SHARED, each_seed, grid, needs_shared, seeded_network
@@ -131,3 +133,18 @@ def test_a_new_node_finds_room_beside_notes_and_in_a_crowd():
     noted, _ = project_edits.add_note(bn.Project(), "Note", (2900, 1980))
     for project in (crowd, noted):
         assert_apart(project_edits.add_node(project, free_spot(project, (3000, 2000)))[0])
+
+
+@pytest.mark.parametrize("example", ["asia", "alarm", "hepar2"])
+@pytest.mark.parametrize("room", [(600, 400), (100, 2000), (2000, 100)])
+def test_squeezed_pills_stay_apart(example, room):
+    project = bn.load_project(example)
+    names = project.network.names
+    for positions in (
+        pills_as_drawn(project, names),
+        arrange_pills(names, project.network.arcs, bn.Progress()),
+    ):
+        closer = squeezed(positions, room)
+        assert np.ptp(list(closer.values()), axis=0).prod() < np.ptp(list(positions.values()), axis=0).prod()
+        for a, b in combinations(names, 2):
+            assert (np.abs(np.subtract(closer[a], closer[b])) > np.add(pill_size(a), pill_size(b)) / 2).any()

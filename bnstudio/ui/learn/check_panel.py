@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QListWidget
+from PySide6.QtWidgets import QFrame
 
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.matching import encode_for
@@ -15,7 +15,7 @@ from bnstudio.model.network import Network
 from bnstudio.progress import Progress
 from bnstudio.ui.session import Session
 from bnstudio.ui.table.source import TableSource
-from bnstudio.ui.widgets import STRETCH, button, column, holding, label, row, tooltip
+from bnstudio.ui.widgets import STRETCH, button, column, holding, label, row, tooltip, wrapping_list
 from bnstudio.wording import listed, signed
 
 _ALPHA, _MOST_LISTED = 0.05, 500
@@ -49,9 +49,7 @@ class CheckPanel(QFrame):
         self.go = button("Test the graph", self.run)
         self.verdict, self._names, self.scores = label(role="strong", wrap=True), label(role="hint"), label()
         self.scores.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.list = QListWidget()
-        self.list.setAccessibleName("Independences that fail")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = wrapping_list("Independences that fail")
         method = label(
             f"G² tests at the level {_ALPHA:g}, with p adjusted by Holm's method.", "status", wrap=True
         )

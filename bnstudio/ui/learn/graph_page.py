@@ -56,6 +56,7 @@ class GraphPage(QFrame):
         middle = column(bar, self.view, spacing=0)
         middle.setStretch(1, 1)
         self.setObjectName("panel")
+        self.setFocusProxy(self.view)
         self.setLayout(row(middle, side, spacing=0))
         self._watching = QTimer(self, interval=150)
         self._watching.timeout.connect(self._refresh)
@@ -70,7 +71,7 @@ class GraphPage(QFrame):
         self.show_side(PROPOSAL)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        QTimer.singleShot(0, self, self._refresh)  # once the view has its size
 
     def use_tool(self, name: str) -> None:
         self.view.ruling = _TOOLS[name]
@@ -83,7 +84,6 @@ class GraphPage(QFrame):
         self._stack.setCurrentWidget(self._panels[name])
         for other, tab in self.tabs.items():
             tab.setChecked(other == name)
-        self.setFocusProxy(self.tabs[name])
         self.view.picked = None
         self._refresh()
 

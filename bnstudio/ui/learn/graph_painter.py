@@ -72,7 +72,7 @@ def paint_stroke(
     painter: QPainter, stroke: Stroke, style: Style, arc: ArcLine, zoom: float, theme: Theme
 ) -> None:
     shade = colour(getattr(theme, style.shade))
-    width = 1.6 if stroke.strength is None else 0.7 + 3.8 * stroke.strength**2
+    width = 1.6 if stroke.strength is None else 0.7 + 3.0 * stroke.strength**2
     painter.setPen(QPen(shade, width if width * zoom > 1 else 0, style.dash, Qt.PenCapStyle.FlatCap))
     painter.drawLine(QLineF(arc.line.p1(), arc.head.at(0)) if stroke.kind == "failed" else arc.line)
     if zoom < _TEXT_ZOOM:

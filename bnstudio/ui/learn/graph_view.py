@@ -7,6 +7,7 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bnstudio.document.strokes import Stroke
+from bnstudio.layout.pills import squeezed
 from bnstudio.layout.sizes import pill_size
 from bnstudio.model.knowledge import NamedArc, Ruling
 from bnstudio.model.project import Point
@@ -46,12 +47,14 @@ class GraphView(Camera):
         self.glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.glide.valueChanged.connect(self._move_along)
         self.setAccessibleName("Graph")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(200, 140)
 
     def place(self, positions: Mapping[str, Point]) -> None:
         """Nodes that are on show glide to their new places."""
         self.glide.stop()
+        positions = squeezed(positions, (self.width() - 60, self.height() - 60 - _LEGEND_ROOM))
         self._ends = {name: QPointF(*point) for name, point in positions.items()}
         known = self.rects if len(positions) <= _MOST_GLIDING and self.isVisible() else {}
         self._starts = {

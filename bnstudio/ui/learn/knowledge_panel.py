@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QListWidget
+from PySide6.QtWidgets import QFrame
 
 from bnstudio.document.strokes import Stroke
 from bnstudio.learning.structure.rules import check_knowledge
@@ -13,7 +12,7 @@ from bnstudio.model.knowledge import Knowledge, NamedArc, Ruling
 from bnstudio.ui.learn.fields import NumberField, side_by_side
 from bnstudio.ui.session import Session
 from bnstudio.ui.table.fields import Choice, is_delete, retitle, reveal, titled
-from bnstudio.ui.widgets import STRETCH, button, column, label, row, tooltip
+from bnstudio.ui.widgets import STRETCH, button, column, label, row, tooltip, wrapping_list
 
 _KINDS = (
     ("A required arc", "required"),
@@ -57,9 +56,7 @@ class KnowledgePanel(QFrame):
             "Probability", "0.9", "Between 0 and 1. With 0.5 the data decides alone."
         )
         self.add, self.remove = button("Add", self._add), button("Remove", self.edit_delete, "link")
-        self.list = QListWidget()
-        self.list.setAccessibleName("What is known")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = wrapping_list("What is known")
         about = "Every search obeys this. No arc points back to an earlier tier, so put causes in tier 1."
         self.setLayout(column(
             label(about, "status", wrap=True), titled(self.kind),

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSlider
+from PySide6.QtWidgets import QFrame, QListWidgetItem, QSlider
 
 from bnstudio.document.proposal import Proposal
 from bnstudio.document.strokes import Stroke, proposed_strokes
 from bnstudio.errors import Error
 from bnstudio.learning.structure.options import METHODS
 from bnstudio.ui.learn.graph_work import GraphWork
-from bnstudio.ui.widgets import STRETCH, button, column, holding, label, row, tooltip
+from bnstudio.ui.widgets import STRETCH, button, column, holding, label, row, tooltip, wrapping_list
 from bnstudio.wording import counted, listed, signed
 
 _EMPTY = "Press Learn. The graph that it finds is proposed here, and nothing changes until you accept it."
@@ -64,10 +64,7 @@ class ProposalPanel(QFrame):
         self.threshold.setRange(1, 100)
         self.threshold.setAccessibleName("Threshold, in per cent of the resamples")
         self._averaging = holding(column(self._threshold_text, self.threshold, spacing=2))
-        self.list = QListWidget()
-        self.list.setAccessibleName("Proposed changes")
-        self.list.setUniformItemSizes(True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = wrapping_list("Proposed changes")
         self.accept = button("Accept", accept, "primary", "Make the ticked changes and learn the tables")
         self._ticks = holding(row(
             label("Changes", "heading"), STRETCH, button("All", lambda: self._tick_all(True), "link"),
