@@ -14,6 +14,7 @@ from bnstudio.errors import (
     FileError,
     FormatError,
     ImpossibleFindings,
+    Mismatch,
     ModelError,
     QueryError,
     TooLarge,
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from bnstudio.model.recipe import Recipe
     from bnstudio.progress import Progress
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Cancelled",
     "Dataset",
@@ -45,6 +46,7 @@ __all__ = [
     "FitWarning",
     "FormatError",
     "ImpossibleFindings",
+    "Mismatch",
     "ModelError",
     "Network",
     "NetworkBuilder",

@@ -1,10 +1,15 @@
-"""Regenerates the pictures of the manual: python3 run.py dev python docs/screenshots.py"""
+"""Regenerates the pictures of the manual: python3 run.py dev python docs/screenshots.py [DATA]
+
+DATA is a folder with cleveland.csv and sachs_interventional.txt, by default ../shared/data.
+"""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 from bnstudio.document.document import Document
+from bnstudio.model import recipe_edits
 from bnstudio.model.project import Selection
 from bnstudio.ui.app import application
 from bnstudio.ui.self_test import settle
@@ -13,10 +18,15 @@ from bnstudio.ui.window import Window
 PICTURES = Path(__file__).parent / "pictures"
 
 
-def opened(example, **findings):
+def shown():
     window = Window()
     window.resize(1380, 860)
     window.show()
+    return window
+
+
+def opened(example, **findings):
+    window = shown()
     session = window.session
     session.open(Document.open(example))
     for name, state in findings.items():
@@ -28,10 +38,62 @@ def select(window, *names):
     window.session.select(Selection.of_nodes(*(window.session.network.node(name).id for name in names)))
 
 
-def take(window, name):
+def take(window, name, close=True):
     settle(window)
+    if learning := window.bench.learning:
+        settle(window)
+        learning.graph.view.glide.setCurrentTime(learning.graph.view.glide.duration())
     window.grab().save(str(PICTURES / f"{name}.png"))
-    window.close()
+    if close:
+        window.session.open(None)
+        window.close()
+
+
+def with_table(path, *edits):
+    """Each edit is a function of `recipe_edits` and its arguments."""
+    window = shown()
+    window.files.open(path)
+    for edit, *arguments in edits:
+        settle(window)
+        source = window.bench.learn.source
+        source.edit("Edit", edit(source.recipe, *arguments))
+    settle(window)
+    return window, window.bench.learn
+
+
+def cleveland(data):
+    label = recipe_edits.label_values
+    window, learn = with_table(
+        data / "cleveland.csv",
+        (label, "num", ["0"], "healthy"),
+        (label, "num", ["1", "2", "3", "4"], "disease"),
+        (recipe_edits.set_positive, "num", "disease"),
+        (recipe_edits.set_role, "num", "outcome"),
+        *(
+            (label, "thal", [code], text)
+            for code, text in (("3", "normal"), ("6", "fixed"), ("7", "reversible"))
+        ),
+    )
+    learn.table.selection.pick(learn.source.dataset.find("num"))
+    take(window, "table-values", close=False)
+    learn.table.selection.pick(learn.source.dataset.find("thalach"))
+    take(window, "table-bins", close=False)
+    learn.learn_graph()
+    take(window, "proposal", close=False)
+    learn.accept()
+    take(window, "learned")
+
+
+def sachs(data):
+    window, learn = with_table(
+        data / "sachs_interventional.txt", (recipe_edits.set_role, "INT", "interventions")
+    )
+    form = learn.panel.search
+    form.score.setCurrentText("BDeu")
+    form.score.activated.emit(form.score.currentIndex())
+    form.resamples.setText("200")
+    learn.learn_graph()
+    take(window, "sachs")
 
 
 def main():
@@ -62,6 +124,13 @@ def main():
     window = opened("hepar2", jaundice="present", itching="present", ama="present")
     select(window, "PBC")
     take(window, "far-out")
+
+    data = Path(sys.argv[1] if sys.argv[1:] else PICTURES.parents[2] / "shared" / "data").resolve()
+    if data.is_dir():
+        cleveland(data)
+        sachs(data)
+    else:
+        print(f"There is no folder {data}, so the pictures of learning stay as they are.")
 
 
 if __name__ == "__main__":

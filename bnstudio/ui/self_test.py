@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+import bnstudio as bn
 from bnstudio.document.document import Document, write_project
 from bnstudio.errors import Error
 from bnstudio.formats.examples import EXAMPLES
@@ -65,5 +66,9 @@ def run_checks() -> Iterator[str]:
             home = write_project(session.project, Path(folder, "self-test.bnstudio"), None)
             _require(Document.open(home.path).project == session.project, "a saved project came back changed")
         yield "a project is saved and reloaded unchanged"
+        _require(sorted(bn.learn("motif").arcs) == sorted(bn.load("motif").arcs), "a learned graph is wrong")
+        first = bn.predict(bn.load("motif"), "motif", "site")[0]
+        _require(abs(first.sum() - 1) < 1e-12, "a prediction is no distribution")
+        yield "a network is learned from its cases, and predicts them"
     finally:
         window.close()

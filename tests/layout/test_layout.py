@@ -136,7 +136,7 @@ def test_a_new_node_finds_room_beside_notes_and_in_a_crowd():
 
 
 @pytest.mark.parametrize("example", ["asia", "alarm", "hepar2"])
-@pytest.mark.parametrize("room", [(600, 400), (100, 2000), (2000, 100)])
+@pytest.mark.parametrize("room", [(300, 200), (100, 2000), (2000, 100)])
 def test_squeezed_pills_stay_apart(example, room):
     project = bn.load_project(example)
     names = project.network.names

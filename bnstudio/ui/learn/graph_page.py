@@ -113,7 +113,7 @@ class GraphPage(QFrame):
             for tier in (*range(tiers), None):
                 entry = menu.addAction(
                     "&No tier" if tier is None else f"Tier &{tier + 1}",
-                    partial(set_tier, session, item, tier),
+                    partial(set_tier, session, [item], tier),
                 )
                 entry.setCheckable(True)
                 entry.setChecked(self.view.tiers.get(item) == tier)

@@ -21,6 +21,7 @@ _KINDS = (
     ("A node's tier", "tier"),
 )
 MOST_TIERS = 9
+_REST = object()
 
 
 def change_knowledge(session: Session, label: str, change: Callable[[Knowledge], Knowledge]) -> None:
@@ -37,8 +38,8 @@ def rule(session: Session, arc: NamedArc, ruling: Ruling) -> None:
     change_knowledge(session, name, lambda knowledge: knowledge.with_ruling(arc, ruling))
 
 
-def set_tier(session: Session, name: str, tier: int | None) -> None:
-    change_knowledge(session, "Set a tier", lambda knowledge: knowledge.with_tier([name], tier))
+def set_tier(session: Session, names: list[str], tier: int | None) -> None:
+    change_knowledge(session, "Set a tier", lambda knowledge: knowledge.with_tier(names, tier))
 
 
 class KnowledgePanel(QFrame):
@@ -71,12 +72,12 @@ class KnowledgePanel(QFrame):
         self._show_form()
 
     def _show_form(self) -> None:
-        chosen, names = self._chosen, [(name, name) for name in self._names]
+        chosen, names = self._chosen, list[tuple[str, object]]((name, name) for name in self._names)
         self.kind.show_options(_KINDS, chosen["kind"])
-        self.first.show_options(names, chosen["first"])
+        is_tier = chosen["kind"] == "tier"
+        self.first.show_options([("All with no tier", _REST)] * is_tier + names, chosen["first"])
         self.second.show_options(names, chosen["second"])
         self.tier.show_options(((str(place + 1), place) for place in range(MOST_TIERS)), chosen["tier"])
-        is_tier = chosen["kind"] == "tier"
         retitle(self.first, "Node" if is_tier else "From")
         reveal(self.second, not is_tier)
         reveal(self.tier, is_tier)
@@ -86,7 +87,10 @@ class KnowledgePanel(QFrame):
     def _add(self) -> None:
         kind, first, second = (str(self._chosen[key]) for key in ("kind", "first", "second"))
         if kind == "tier":
-            set_tier(self._session, first, self.tier.currentIndex())
+            rest = [name for name in self._names if name not in self._session.project.knowledge.tier_of]
+            set_tier(
+                self._session, rest if self._chosen["first"] is _REST else [first], self.tier.currentIndex()
+            )
             return
         with self._session.reporting():
             ruling = self.probability.number(0.9) if kind == "prior" else kind
@@ -95,7 +99,7 @@ class KnowledgePanel(QFrame):
     def edit_delete(self) -> None:
         if (place := self.list.currentRow()) >= 0:
             entry = self._entries[place]
-            set_tier(self._session, entry, None) if isinstance(entry, str) else rule(
+            set_tier(self._session, [entry], None) if isinstance(entry, str) else rule(
                 self._session, entry, None
             )
 

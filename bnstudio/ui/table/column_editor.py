@@ -65,9 +65,10 @@ class ColumnEditor(QFrame):
             narrow.setFixedWidth(84)
             narrow.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._binning, cuts_and_unit = holding(row(titled(self.method), count)), row(titled(self.cuts), unit)
-        self._measured = holding(
-            column(self.histogram, self._hint, 2, cuts_and_unit, 2, titled(self.blanks), spacing=3)
-        )
+        measured = column(self.histogram, self._hint, 2, cuts_and_unit, 2, titled(self.blanks), spacing=3)
+        measured.setStretchFactor(self.histogram, 100)
+        measured.addStretch(1)
+        self._measured = holding(measured)
         layout = column(
             self._several, titled(self.name), row(titled(self.role), titled(self.kind)), self.about,
             self.values, self._binning, self._measured, titled(self.positive), spacing=8, margins=(14, 10),

@@ -53,6 +53,10 @@ def test_tiers_and_priors_are_added_from_the_form_or_the_menu(researcher, user):
     user.press("Del")
     user.click(form.remove)
     assert user.session.project.knowledge == Knowledge(tiers=((), ("disease",)))
+    for choice, text in ((form.kind, "A node's tier"), (form.first, "All with no tier"), (form.tier, "1")):
+        user.choose(choice, text)
+    user.click(form.add)
+    assert user.session.project.knowledge.tiers == (("smoker", "cough", "age", "ward"), ("disease",))
 
 
 def test_knowledge_follows_a_new_name(researcher, user):
