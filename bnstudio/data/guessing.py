@@ -12,7 +12,7 @@ from bnstudio.data.cells import Cells
 from bnstudio.data.column import Column, missing_keys
 from bnstudio.data.numerals import qualified_number
 from bnstudio.data.spelling import folded, is_date
-from bnstudio.data.suspects import is_customary_code
+from bnstudio.data.suspects import is_customary_code, may_be_days
 from bnstudio.kernels.marks import Floats
 from bnstudio.model.recipe import ColumnRecipe, Kind, Reason
 
@@ -26,6 +26,7 @@ _IDENTIFIER = re.compile(
     r"|(nhs|hospital|study|chart|accession|phone|medical record) ?(id|no|nr|number)"
 )
 _DATE = re.compile(r"(.* )?(date|dob|datum|fecha|birthdate|birthday|timestamp)( .*)?")
+_EVENT = re.compile(r"(.* )?(admitted|admission|discharged?|born|birth|onset|visit|seen|died|dod|day)( .*)?")
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
 
 
@@ -108,7 +109,7 @@ def _guess_numbers(words: str, numbers: Floats, has_texts: bool) -> _Guess:
         return _Guess()
     low, high, are_whole = distinct[0], distinct[-1], not (distinct % 1).any()
     # As a spreadsheet counts days, as digits run together, or as seconds since 1970.
-    if _DATE.fullmatch(words) and low > 1000:
+    if (_DATE.fullmatch(words) and low > 1000) or (_EVENT.fullmatch(words) and may_be_days(distinct)):
         return _Guess("measurement", "date")
     if not are_whole:
         is_few = len(distinct) <= (_FEW if has_texts else 5) and rows >= 2 * len(distinct)

@@ -4,18 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from bnstudio.data.column import SPREADSHEET_ERRORS, Column
 from bnstudio.data.numerals import number_of
 from bnstudio.data.raw_table import RawTable
 from bnstudio.data.spelling import key_of, tidied
-from bnstudio.kernels.marks import Floats
+from bnstudio.data.suspects import may_be_days
 from bnstudio.progress import Progress
 from bnstudio.wording import counted, listed, quoted
 
 _MOST = 30
-_DAYS = (32874, 51136)  # from 1990 to 2040
 _WHY = {
     "identifier": "as an identifier",
     "date": "as a date or time",
@@ -52,13 +49,8 @@ def _remarks(table: RawTable, column: Column) -> Iterator[str]:
     if column.suspects:
         codes = "a code" if len(column.suspects) == 1 else "codes"
         yield f"In {name}, {listed(map(quoted, column.suspects))} may be {codes} for a missing value."
-    if column.is_measurement and _may_be_days(column.numbers()[:1000]):
+    if column.is_measurement and may_be_days(column.numbers()[:1000]):
         yield f"The numbers in {name} may be dates, as a spreadsheet counts them. If so, leave it out."
-
-
-def _may_be_days(numbers: Floats) -> bool:
-    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=0)
-    return bool(_DAYS[0] <= low < high <= _DAYS[1])
 
 
 def _remarks_on_texts(table: RawTable, column: Column) -> Iterator[str]:

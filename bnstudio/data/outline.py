@@ -228,7 +228,8 @@ def _found(rows: Sequence[Row], may_have_header: bool) -> Outline:
     # A row under the header is more of it, such as units, only if it has words above numbers.
     while last > best and ((votes := body.votes(rows[last])).numbers or not votes.sure_names):
         last -= 1
-    return Outline(rows[best], last + 1, width, body)
+    is_ruled = last + 2 < len(rows) and re.fullmatch(r"[-–—=_:+\s]+", "".join(rows[last + 1].cells))
+    return Outline(rows[best], last + 1 + bool(is_ruled), width, body)
 
 
 def _counts_up(cells: Sequence[str], body: Body) -> bool:

@@ -59,3 +59,9 @@ def _stands_apart(end: float, rest: Floats, code: float, is_measurement: bool) -
     gap, spread = rest[0] - end, rest[len(rest) * 3 // 4] - rest[len(rest) // 4]
     step = np.median(np.diff(np.unique(rest)))
     return bool(gap > spread and gap > 3 * step and (is_measurement or code != 0))
+
+
+def may_be_days(numbers: Floats) -> bool:
+    """Whether these could be dates from 1990 to 2040, as a spreadsheet counts them."""
+    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=0)
+    return bool(32874 <= low < high <= 51136)

@@ -71,12 +71,12 @@ def arrange(
     positions: dict[int, Point] = {}
     x = y = shelf_bottom = bottom = 0.0
     first_width, first_height = drawn[0][2] if drawn else (0.0, 0.0)
-    for index, (members, centres, (width, height)) in enumerate(drawn):
+    for part, (members, centres, (width, height)) in enumerate(drawn):
         if x + width > shelf_width:
             # The room beside the largest part is filled before any goes below it.
             fits_beside = first_width + width <= shelf_width and shelf_bottom + height <= first_height
             x, y = (first_width, shelf_bottom) if fits_beside else (0.0, bottom)
-        shelf_bottom = max(shelf_bottom, y + height) if index else 0.0
+        shelf_bottom = max(shelf_bottom, y + height) if part else 0.0
         positions.update(zip(members, map(tuple, (centres + np.array([x, y])).round().tolist()), strict=True))
         x, bottom = x + width, max(bottom, y + height)
     return positions

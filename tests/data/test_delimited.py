@@ -258,3 +258,10 @@ def test_short_numbers_are_parsed_as_python_parses_them():
     wanted = [float(text) if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*)?", text) else np.nan for text in texts]
     words = letters.astype("S1").view("<u8").ravel()
     np.testing.assert_array_equal(short_numbers(words, lengths, "."), wanted)
+
+
+def test_a_rule_under_the_header_is_no_case_and_day_numbers_are_dates(saved):
+    rows = "".join(f"{45292 + 9 * i},{40 + i}\n" for i in range(30))
+    data = read_table(saved(f"Admitted,age\n-,---\n{rows}"))
+    assert (data.rows, data.column("Admitted").recipe.reason) == (30, "date")
+    assert any("line 2" in note for note in data.notes)
