@@ -20,7 +20,7 @@ def check_whole(value: object, least: int, what: str) -> None:
 
 def check_share(value: object, what: str) -> None:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise QueryError(f"{what} must lie between 0 and 1, and not be {value!r}.")
+        raise QueryError(f"{what} must be above 0 and below 1, not {value!r}.")
 
 
 def check_choice(value: object, choices: Collection[str], noun: str) -> None:

@@ -14,6 +14,8 @@ from bnstudio.model.table import check_shape
 from bnstudio.progress import UNWATCHED, Progress
 from bnstudio.wording import quoted
 
+_ROWS_BETWEEN_CHECKS = 20_000_000
+
 
 def count_tables(
     cases: Cases, scopes: Sequence[Sequence[int]], progress: Progress = UNWATCHED
@@ -30,6 +32,10 @@ def count_tables(
     tables, members = np.empty(starts[-1]), np.fromiter(chain.from_iterable(scopes), np.int64)
     scope_starts = starts_of([len(scope) for scope in scopes])
     kernel = COUNTING.load(progress).count_tables
-    kernel(cases.codes, cases.sizes, cases.set_in, scope_starts, members, starts, tables)
+    step = _ROWS_BETWEEN_CHECKS // (cases.rows + 1) + 1
+    for first in range(0, len(scopes), step):
+        progress.check()
+        some = slice(first, first + step + 1)
+        kernel(cases.codes, cases.sizes, cases.set_in, scope_starts[some], members, starts[some], tables)
     bounds = starts.tolist()
     return [tables[bounds[t] : bounds[t + 1]].reshape(shape) for t, shape in enumerate(shapes)]

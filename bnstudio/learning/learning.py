@@ -1,6 +1,6 @@
 """A whole network from a table, and a network's graph judged against one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from bnstudio.data.encoding import encode
 from bnstudio.data.matching import encode_for
 from bnstudio.errors import QueryError
 from bnstudio.kernels.loader import CASES
-from bnstudio.learning.checks import check_share
+from bnstudio.learning.checks import check_number, check_share
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted, fit_cases
 from bnstudio.learning.parameters.from_data import as_dataset, warn_of
 from bnstudio.learning.structure.claims import Verdict, check_claims
@@ -25,6 +25,8 @@ from bnstudio.model.knowledge import Knowledge, NamedArc
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.progress import UNWATCHED, Progress
+
+_Naming = Callable[[str], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,18 +75,30 @@ class Learned:
         return self._fitted.notes
 
 
-def _pairs(arcs: Iterable[Sequence[str]], what: str) -> list[NamedArc]:
-    pairs = [arcs] if isinstance(arcs, str) else list(arcs)
-    if any(isinstance(arc, str) or not isinstance(arc, Sequence) or len(arc) != 2 for arc in pairs):
+def _each(given: object) -> list[Any]:
+    """None is an empty list, and a name is a list of one."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _pairs(arcs: object, what: str, name_of: _Naming) -> tuple[NamedArc, ...]:
+    pairs = [_each(arc) for arc in _each(arcs)]
+    if any(len(pair) != 2 for pair in pairs):
         raise QueryError(f'Give {what} as (parent, child) pairs, such as [("smoke", "lung")].')
-    return [(parent, child) for parent, child in pairs]
+    return tuple((name_of(parent), name_of(child)) for parent, child in pairs)
 
 
-def _priors(arc_priors: Mapping[NamedArc, float] | None) -> tuple[tuple[str, str, float], ...]:
-    given = dict(arc_priors or {})
-    for (parent, child), probability in zip(_pairs(given, "the arcs' priors"), given.values(), strict=True):
+def _priors(
+    arc_priors: Mapping[NamedArc, float] | None, name_of: _Naming
+) -> tuple[tuple[str, str, float], ...]:
+    given = {} if arc_priors is None else arc_priors
+    if not isinstance(given, Mapping):
+        raise QueryError("""Give the arcs' priors as a mapping, such as {("smoke", "lung"): 0.9}.""")
+    priors = list(zip(_pairs(given, "the arcs of the priors", name_of), given.values(), strict=True))
+    for (parent, child), probability in priors:
         check_share(probability, f"The prior probability of {parent} → {child}")
-    return tuple((parent, child, float(probability)) for (parent, child), probability in given.items())
+    return tuple((*arc, float(probability)) for arc, probability in priors)
 
 
 def learn_in_full(
@@ -115,19 +129,23 @@ def learn_in_full(
     `prior` is the equivalent sample size of the tables' prior and of BDeu's; with 0, the tables are by
     maximum likelihood and BDeu takes 1. `SearchOptions` and `Knowledge` explain the other choices.
     """
-    fitting = FitOptions(prior, seed=seed or 0)
-    dataset = as_dataset(data, progress).with_roles(target, interventions, ignore, progress)
+    check_number(prior, "The prior's equivalent sample size")
+    fitting = FitOptions(float(prior), seed=0 if seed is None else seed)
+    dataset = as_dataset(data, progress).with_roles(target, interventions, _each(ignore), progress)
+
+    def name_of(name: str) -> str:
+        return dataset.column(name).name
+
     knowledge = Knowledge(
-        tuple(_pairs(required, "the required arcs")),
-        tuple(_pairs(forbidden, "the forbidden arcs")),
-        tuple((tier,) if isinstance(tier, str) else tuple(tier) for tier in tiers),
-        _priors(arc_priors),
+        _pairs(required, "the required arcs", name_of),
+        _pairs(forbidden, "the forbidden arcs", name_of),
+        tuple(tuple(map(name_of, _each(tier))) for tier in _each(tiers)),
+        _priors(arc_priors, name_of),
     )
     options = SearchOptions(
         method, Score(score, prior or 1.0), outcome.name if (outcome := dataset.recipe.outcome) else None,
-        knowledge.renamed({name: dataset.column(name).name for name in knowledge.names}), max_parents,
-        arc_prior, [dataset.column(name).name for name in order], alpha, blanket, bootstrap, threshold,
-        seed or 0,
+        knowledge, max_parents, arc_prior, [name_of(name) for name in _each(order)], alpha, blanket,
+        bootstrap, threshold, fitting.seed,
     )  # fmt: skip
     cases = encode(dataset, progress)
     if cases.has_gaps.any() and not CASES.is_cached:
@@ -153,6 +171,8 @@ def learn(
 
 
 def _cases_for(network: Network, data: object, interventions: str | None, progress: Progress) -> Cases:
+    if not isinstance(network, Network):
+        raise QueryError(f"The first argument must be a Network, not a {type(network).__name__}.")
     dataset = as_dataset(data, progress).with_roles(interventions=interventions, progress=progress)
     return encode_for(dataset, network, progress=progress)
 
@@ -172,11 +192,10 @@ def score(
 
     `prior` is BDeu's equivalent sample size. Each arc adds the logarithm of its prior odds.
     """
-    formula, knowledge = Score(score, prior), Knowledge(priors=_priors(arc_priors))
+    formula = Score(score, prior)
     check_share(arc_prior, "The prior probability of an arc")
-    for name in knowledge.names:
-        network.position(name)
     cases = _cases_for(network, data, interventions, progress)
+    knowledge = Knowledge(priors=_priors(arc_priors, lambda name: network.node(name).name))
     odds = log_prior(network.arcs, knowledge, arc_prior)
     return score_graph(graph_in(network), cases, formula, progress) + odds
 

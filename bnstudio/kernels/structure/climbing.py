@@ -4,12 +4,12 @@ import math
 from typing import NamedTuple
 
 from bnstudio.kernels.marks import Floats, Ints, floats, inlined, ints, kernel, loop
-from bnstudio.kernels.structure.families import REQUIRED, Scorer, family_score, find_gains, has_parent, toggle
+from bnstudio.kernels.structure.families import REQUIRED, Scorer, family_score, has_parent, is_stopped, toggle
+from bnstudio.kernels.structure.gains import find_gains
 from bnstudio.kernels.structure.state import (
     Search,
     below,
     copy_graph,
-    is_stopped,
     keep_if_best,
     sort_parents_first,
     tolerated_loss,
@@ -75,7 +75,7 @@ def start_moves(scorer: Scorer, search: Search, moves: Moves) -> None:
     """Go on from the best graph so far."""
     copy_graph(search.best, search.families)
     for child in range(moves.nodes):
-        if is_stopped(search):
+        if is_stopped(scorer):
             return
         _rescore(scorer, search, moves, child)
     _find_ancestors(search, moves)
@@ -129,7 +129,7 @@ def _best_toggle(moves: Moves, child: int, step: int, noise: float) -> tuple[int
 def climb(scorer: Scorer, search: Search, moves: Moves, tenure: int, patience: int) -> None:
     """Take the best move while it gains. With `patience`, go on for that many that beat no record."""
     nodes, step, fruitless = moves.nodes, 0, 0
-    while not is_stopped(search):
+    while not is_stopped(scorer):
         best, child, parent, reverse = -math.inf if patience else 0.0, -1, -1, False
         for node in range(nodes):
             if moves.bounds[node] > best + search.noise:
@@ -169,7 +169,7 @@ def anneal(scorer: Scorer, search: Search, moves: Moves, steps: int) -> None:
     first_heat = max(0.25 * worth / max(arcs, 1), 1.0)
     for step in range(steps):
         done = search.done[0] = max(step / steps, (scorer.work[0] - work) / search.most_work)
-        if done >= 1 or is_stopped(search):
+        if done >= 1 or is_stopped(scorer):
             return
         loss = tolerated_loss(search.chance, first_heat * (0.3 / first_heat) ** done)
         child, kind = below(search.chance, nodes), below(search.chance, 4)

@@ -1,4 +1,4 @@
-"""The score of a family, alone or with each other node as one more parent.
+"""The score of a family, and what its last parent adds to that.
 
 A family is a row of numbers: how many parents, and then the parents.
 
@@ -6,14 +6,14 @@ With missing cells, scores on different rows cannot be compared. So the parents 
 strongest first, and each adds what it gains on the rows that are complete so far, scaled up to all rows.
 """
 
-import math
 from typing import NamedTuple
 
 from bnstudio.kernels.counting.cells import count
 from bnstudio.kernels.marks import Codes, Floats, Ints, Offsets, inlined, loop
 from bnstudio.kernels.structure.memo import Memo, place_of, remember
-from bnstudio.kernels.structure.packing import Rows, count_against_all
-from bnstudio.kernels.structure.terms import Formula, table_score
+from bnstudio.kernels.structure.packing import Rows
+from bnstudio.kernels.structure.terms import Formula, scaled_up, table_score
+from bnstudio.progress import CANCELLED
 
 FREE, REQUIRED, FORBIDDEN = range(3)
 AS_CHILD, AS_PARENT, AS_LAST_PARENT = range(3)
@@ -41,6 +41,12 @@ class Scorer(NamedTuple):
     table: Offsets
     smaller: Offsets
     totals: Offsets
+    watch: Floats
+
+
+@inlined
+def is_stopped(scorer: Scorer) -> bool:
+    return bool(scorer.watch[CANCELLED] != 0)
 
 
 @inlined
@@ -83,7 +89,7 @@ def toggle(family: Ints, parent: int) -> None:
 
 
 @inlined
-def _gather(scorer: Scorer, child: int, parents: Ints) -> tuple[int, bool]:
+def gather(scorer: Scorer, child: int, parents: Ints) -> tuple[int, bool]:
     """Fill `members`. Returns the size of their table, and whether any has missing cells."""
     cells, gaps = 1, False
     for i in range(len(parents) + 1):
@@ -94,7 +100,7 @@ def _gather(scorer: Scorer, child: int, parents: Ints) -> tuple[int, bool]:
 
 
 @loop
-def _sum_out(source: Offsets, branches: int, inner: int, sums: Offsets) -> None:
+def sum_out(source: Offsets, branches: int, inner: int, sums: Offsets) -> None:
     """Sum a table over an axis of length `branches`, each step of which spans `inner` cells."""
     for start in range(0, len(sums), inner):
         part = sums[start : start + inner]
@@ -107,7 +113,7 @@ def _sum_out(source: Offsets, branches: int, inner: int, sums: Offsets) -> None:
 
 
 @loop
-def _spare_axis(scorer: Scorer, members: Ints) -> tuple[int, int]:
+def spare_axis(scorer: Scorer, members: Ints) -> tuple[int, int]:
     """The `branches` and `inner` that sum the held counts to those of these members; zeros if none do."""
     held, sizes, axis, inner = scorer.held[1:], scorer.rows.sizes, 0, 1
     if scorer.held[0] != len(members) + 1:
@@ -122,11 +128,11 @@ def _spare_axis(scorer: Scorer, members: Ints) -> tuple[int, int]:
 @loop
 def _count(scorer: Scorer, child: int, parents: Ints) -> int:
     """Fill `table`. Returns its size."""
-    rows, cells = scorer.rows, _gather(scorer, child, parents)[0]
+    rows, cells = scorer.rows, gather(scorer, child, parents)[0]
     members = scorer.members[: len(parents) + 1]
-    branches, inner = _spare_axis(scorer, members)
+    branches, inner = spare_axis(scorer, members)
     if branches:
-        _sum_out(scorer.counts, branches, inner, scorer.table[:cells])
+        sum_out(scorer.counts, branches, inner, scorer.table[:cells])
     else:
         count(rows.codes, rows.sizes, members, rows.set_in, scorer.scratch, scorer.table[: cells + 1])
         scorer.work[0] += (2 + len(members) / 2) * len(rows.cells)
@@ -135,36 +141,16 @@ def _count(scorer: Scorer, child: int, parents: Ints) -> int:
 
 
 @loop
-def _count_against_all(scorer: Scorer, members: Ints, cells: int) -> int:
-    """Returns the cell of `counts` and `totals` at which these members' counts begin."""
-    rows, width = scorer.rows, len(scorer.rows.overall)
-    branches, inner = _spare_axis(scorer, members)
-    start = cells * branches
-    scorer.work[0] += scorer.cell_work * cells * (width + len(rows.sizes)) + 150 * len(rows.sizes)
-    if branches and (start + cells) * width <= len(scorer.totals):
-        _sum_out(scorer.counts, branches, inner, scorer.counts[start : start + cells])
-        _sum_out(
-            scorer.totals, branches, inner * width, scorer.totals[start * width : (start + cells) * width]
-        )
-        return start
-    count_against_all(rows, members, scorer.counts[: cells + 1], scorer.totals)
-    scorer.work[0] += len(rows.cells) * (6 + rows.words)
-    scorer.held[0] = len(members)
-    for i in range(len(members)):
-        scorer.held[i + 1] = members[i]
-    return 0
-
-
-@loop
-def _last_gain(scorer: Scorer, child: int, last: int, cells: int) -> float:
+def last_gain(scorer: Scorer, child: int, last: int, cells: int) -> float:
     """What the last parent of `table` gains on the table's own rows, scaled up to all rows."""
     states, branches, used = scorer.rows.sizes[child], scorer.rows.sizes[last], 0
     table, smaller = scorer.table[:cells], scorer.smaller[: cells // branches]
-    _sum_out(table, branches, states, smaller)
+    sum_out(table, branches, states, smaller)
     for number in smaller:
         used += number
     gain = table_score(scorer.formula, table, states) - table_score(scorer.formula, smaller, states)
-    return float(gain * max(scorer.not_set[child], 1) / max(used, 1))
+    parameters = (cells - len(smaller)) // states * (states - 1)
+    return scaled_up(scorer.formula, gain, parameters, used, scorer.not_set[child])
 
 
 @loop
@@ -176,12 +162,12 @@ def _link(scorer: Scorer, child: int, parents: Ints) -> float:
         key ^= keys[3 * parents[i] + AS_PARENT]
     place = place_of(memo.keys, key)
     if memo.keys[place] == 0:
-        place = remember(memo, key, _last_gain(scorer, child, last, _count(scorer, child, parents)))
+        place = remember(memo, key, last_gain(scorer, child, last, _count(scorer, child, parents)))
     return float(memo.scores[place])
 
 
 @loop
-def _log_prior(scorer: Scorer, child: int, parents: Ints) -> float:
+def prior_odds(scorer: Scorer, child: int, parents: Ints) -> float:
     total = 0.0
     for parent in parents:
         total += scorer.log_odds[child * len(scorer.not_set) + parent]
@@ -194,7 +180,7 @@ def family_score(scorer: Scorer, child: int, family: Ints) -> float:
     place = place_of(memo.keys, key)
     if memo.keys[place] != 0:
         return float(memo.scores[place])
-    if len(parents) == 0 or not _gather(scorer, child, parents)[1]:
+    if len(parents) == 0 or not gather(scorer, child, parents)[1]:
         table = scorer.table[: _count(scorer, child, parents)]
         score = table_score(scorer.formula, table, scorer.rows.sizes[child])
     else:
@@ -213,64 +199,6 @@ def family_score(scorer: Scorer, child: int, family: Ints) -> float:
         score = memo.scores[place]
         for i in range(len(parents)):
             score += _link(scorer, child, ranked[: i + 1])
-    score += _log_prior(scorer, child, parents)
+    score += prior_odds(scorer, child, parents)
     remember(memo, key, score)
     return score
-
-
-@inlined
-def _unpack(scorer: Scorer, parent: int, held_at: int, cells: int, states: int) -> None:
-    """Fill `table` for the family with one more parent, from the counts against all columns."""
-    rows, table, totals = scorer.rows, scorer.table, scorer.totals
-    branches, width, skipped = rows.sizes[parent], len(rows.overall), 1 - rows.gaps[parent]
-    counter, cell = held_at * width + rows.counter_starts[parent] - skipped, held_at
-    for start in range(0, cells * branches, states * branches):
-        for first in range(start, start + states):
-            rest = scorer.counts[cell] + 0
-            for branch in range(skipped, branches):
-                table[first + branch * states] = found = totals[counter + branch]
-                rest -= found
-            if skipped:
-                table[first] = rest
-            cell += 1
-            counter += width
-
-
-@loop
-def find_gains(scorer: Scorer, child: int, family: Ints, gains: Floats) -> None:
-    """What each node would gain as one more parent; minus infinity where it may not be one.
-
-    Where cells are missing, a gain that is not positive is only an estimate.
-    """
-    rows, memo, size = scorer.rows, scorer.memo, family[0]
-    states, width, key = rows.sizes[child], len(rows.overall), key_of(scorer.node_keys, child, family)
-    cells, gaps = _gather(scorer, child, family[1 : size + 1])
-    is_open = size < scorer.most_parents and states > 1 and 2 * cells <= scorer.most_cells
-    at_once = is_open and rows.words > 0 and (cells + 1) * width <= len(scorer.totals)
-    log_prior, start = _log_prior(scorer, child, family[1 : size + 1]), 0
-    if at_once:
-        start = _count_against_all(scorer, scorer.members[: size + 1], cells)
-        if not gaps:
-            own = table_score(scorer.formula, scorer.counts[start : start + cells], states)
-            remember(memo, key, own + log_prior)
-    score = family_score(scorer, child, family)
-    for parent in range(len(gains)):
-        gains[parent], branches = -math.inf, rows.sizes[parent]
-        if not is_open or scorer.arcs[child, parent] == FORBIDDEN or has_parent(family, parent):
-            continue
-        if branches < 2 or cells * branches > scorer.most_cells:
-            continue
-        if at_once:
-            _unpack(scorer, parent, start, cells, states)
-            table, log_odds = scorer.table[: cells * branches], scorer.log_odds[child * len(gains) + parent]
-            if not (gaps or rows.gaps[parent]):
-                gains[parent] = table_score(scorer.formula, table, states) + log_prior + log_odds - score
-                continue
-            gain = _last_gain(scorer, child, parent, len(table))
-            gains[parent] = gain + log_odds
-            if gains[parent] <= 0:
-                continue
-            remember(memo, key ^ scorer.node_keys[3 * parent + AS_LAST_PARENT], gain)
-        toggle(family, parent)
-        gains[parent] = family_score(scorer, child, family) - score
-        toggle(family, parent)

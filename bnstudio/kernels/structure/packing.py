@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.kernels.counting.cells import CHUNK, LANES, find_cells
-from bnstudio.kernels.marks import MISSING, Codes, Ints, Offsets, Shorts, loop
+from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts, loop
+from bnstudio.progress import CANCELLED
 
 Words = NDArray[np.uint64]
 Bytes = np.ndarray[tuple[int], np.dtype[np.uint8]]
@@ -69,11 +70,13 @@ def _add_rows(rows: Rows, chosen: Offsets, totals: Offsets) -> None:
 
 
 @loop
-def pack(rows: Rows) -> None:
+def pack(rows: Rows, watch: Floats) -> None:
     """Fill `packed` and `overall`, which start as zeros. `sums` lends room for each state's word and bit."""
     count, packed, stride = rows.codes.shape[1], rows.packed, np.uint64(rows.words)
     word_of, bit_of = rows.sums[: MISSING + 1], rows.sums[MISSING + 1 :]
     for first in range(0, count, 512):
+        if watch[CANCELLED]:
+            return
         for v in range(len(rows.sizes)):
             word_of[0] = word_of[MISSING] = bit_of[0] = bit_of[MISSING] = _0
             for counter in range(rows.counter_starts[v], rows.counter_starts[v + 1]):

@@ -7,12 +7,13 @@ from bnstudio.kernels.structure.families import (
     REQUIRED,
     Scorer,
     family_score,
-    find_gains,
+    is_stopped,
     key_of,
     toggle,
 )
+from bnstudio.kernels.structure.gains import find_gains
 from bnstudio.kernels.structure.memo import LISTED, forget, place_of, remember
-from bnstudio.kernels.structure.state import Search, is_stopped
+from bnstudio.kernels.structure.state import Search
 
 
 class Wishes(NamedTuple):
@@ -30,7 +31,7 @@ def _additions(scorer: Scorer, search: Search, gains: Floats, child: int, family
     place = place_of(memo.keys, key)
     if memo.keys[place] != 0 and memo.lists[place]:
         return int(memo.lists[place])
-    if is_stopped(search):
+    if is_stopped(scorer):
         return 0  # the empty list
     find_gains(scorer, child, family, gains)
     score = family_score(scorer, child, family)

@@ -1,4 +1,4 @@
-"""What every search has: its graph, the best so far, a source of chance, and a watcher."""
+"""What every search has: its graph, the best so far, and a source of chance."""
 
 import math
 from typing import NamedTuple
@@ -8,7 +8,6 @@ import numpy as np
 from bnstudio.kernels.marks import Floats, Ints, loop
 from bnstudio.kernels.structure.families import copy_family
 from bnstudio.kernels.structure.packing import Words
-from bnstudio.progress import CANCELLED
 
 Families = np.ndarray[tuple[int, int], np.dtype[np.int64]]  # a family in each row
 
@@ -27,7 +26,6 @@ class Search(NamedTuple):
     noise: float  # differences of scores below this are rounding
     most_work: float
     chance: Words
-    watch: Floats
 
 
 @loop
@@ -47,11 +45,6 @@ def below(chance: Words, limit: int) -> int:
 @loop
 def tolerated_loss(chance: Words, temperature: float) -> float:
     return -temperature * math.log(uniform(chance))
-
-
-@loop
-def is_stopped(search: Search) -> bool:
-    return bool(search.watch[CANCELLED] != 0)
 
 
 @loop

@@ -2,7 +2,8 @@
 
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.structure.climbing import anneal, climb, make_moves, start_moves
-from bnstudio.kernels.structure.families import Scorer, find_gains
+from bnstudio.kernels.structure.families import Scorer
+from bnstudio.kernels.structure.gains import find_gains
 from bnstudio.kernels.structure.orders import search_orders
 from bnstudio.kernels.structure.packing import pack
 from bnstudio.kernels.structure.state import Search
@@ -16,7 +17,7 @@ def run(task: int, scorer: Scorer, search: Search, first: int, second: int, gain
     `second` is the tenure of a tabu.
     """
     if task == PACK:
-        pack(scorer.rows)
+        pack(scorer.rows, scorer.watch)
     elif task == GAINS:
         find_gains(scorer, first, search.families[first], gains)
     elif task == ORDERS:

@@ -42,3 +42,17 @@ def table_score(formula: Formula, counts: Offsets, states: int) -> float:
         if total:
             score -= math.lgamma(prior * states + formula.weight * total) - empty_row
     return score
+
+
+@loop
+def scaled_up(formula: Formula, gain: float, parameters: int, used: int, rows: int) -> float:
+    """A gain that was made on `used` rows with so many more parameters, as it would be on all `rows`.
+
+    What chance could have given is not scaled, or a column with a few known cells would outdo the rest.
+    """
+    scale, chance = max(rows, 1) / max(used, 1), math.log(max(rows, 1))
+    if gain <= 0:
+        return gain * scale
+    if formula.kind == LIKELIHOOD:
+        chance += parameters * max(chance / 2 - formula.penalty, 0.0)
+    return gain + (scale - 1) * max(gain - chance, 0.0)

@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from bnstudio.data.cases import Cases
-from bnstudio.learning.structure.equivalence import Graph
+from bnstudio.learning.structure.equivalence import Arc, Graph
 from bnstudio.learning.structure.options import SearchOptions
 from bnstudio.learning.structure.rules import rules_for
 from bnstudio.learning.structure.scored import search_orders
 from bnstudio.learning.structure.searcher import Searcher, Task, Watch
 
 _COLUMNS_AT_ONCE = 1000
+# Among so many columns of noise, BIC takes hardly one for a neighbour.
+_HARMLESS_COLUMNS = 20
 _FIRST_CANDIDATES, _LATER_CANDIDATES, _MOST_ROUNDS = 60, 5, 4
 
 
@@ -53,12 +55,18 @@ def _blanket_in(graph: Graph, target: int) -> list[list[int]]:
     return [[*parents, child] for child, parents in enumerate(graph) if target in (*parents, child)]
 
 
-def find_blanket(cases: Cases, target: int, options: SearchOptions, watch: Watch) -> list[int]:
-    """The places of the target and its blanket.
+def find_blanket(
+    cases: Cases, target: int, options: SearchOptions, watch: Watch
+) -> tuple[list[int], list[Arc]]:
+    """The places of the target and its blanket, and a draft of the arcs, by places among those.
 
     A graph is learned on the columns closest to the target. Those that would best join the target's family
     or a child's are then let in too, and so on, which finds a partner that says nothing on its own.
+
+    Among thousands of columns some look related by chance, so an arc's prior odds fall as their number grows.
     """
+    odds = options.arc_prior / (1 - options.arc_prior) * min(_HARMLESS_COLUMNS / len(cases.nodes), 1)
+    options = replace(options, arc_prior=odds / (1 + odds))
 
     def unwatched(places: list[int]) -> Task:
         return task_on(cases, places, options, watch.for_a_part())
@@ -75,4 +83,5 @@ def find_blanket(cases: Cases, target: int, options: SearchOptions, watch: Watch
         joining = _best_additions(unwatched, columns, asked, _LATER_CANDIDATES)
         if joining <= candidates or watch.progress.cancelled:
             break
-    return sorted({v for family in families for v in family})
+    blanket = sorted({v for family in families for v in family})
+    return blanket, [(blanket.index(v), blanket.index(f[-1])) for f in families for v in f[:-1]]

@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from bnstudio.data.cases import Cases
 from bnstudio.errors import QueryError
-from bnstudio.kernels.marks import MISSING
+from bnstudio.kernels.marks import MISSING, Ints
 from bnstudio.learning.checks import check_share
-from bnstudio.learning.structure.g_test import Tester
+from bnstudio.learning.structure.g_test import NOBODY, Tester
 from bnstudio.learning.structure.scoring import graph_in
 from bnstudio.model.graph import reach
 from bnstudio.model.network import Network
@@ -18,7 +17,7 @@ from bnstudio.progress import Progress
 from bnstudio.wording import counted, listed
 
 MOST_NODES = 1500
-_TESTS_AT_ONCE = 500
+_TESTS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -59,19 +58,24 @@ class Verdict:
         )
 
 
-def _claims(network: Network, cases: Cases) -> list[tuple[int, ...]]:
-    """For each pair with no arc: one node's parents, the other node (no descendant), and itself."""
-    graph, names = graph_in(network), network.names
-    above = [set(reach([v], graph.__getitem__)) for v in range(len(graph))]
+def _claims(network: Network, cases: Cases) -> Ints:
+    """For each pair with no arc: one node's parents, the other node (no descendant), and itself.
+
+    Where either would do, it is the node whose parents split the rows less.
+    """
+    graph, names, count = graph_in(network), network.names, len(network)
+    parents = np.full((count, max(map(len, graph), default=0)), NOBODY)
+    is_parent, is_above = np.zeros((2, count, count), bool)
+    for v, family in enumerate(graph):
+        parents[v, : len(family)] = family
+        is_parent[v, family] = is_above[v, list(reach([v], graph.__getitem__))] = True
     hidden = set(np.flatnonzero(cases.codes.min(axis=1, initial=MISSING) == MISSING).tolist())
     rows = [math.inf if hidden & {*ps} else math.prod(cases.sizes[ps].tolist()) for ps in graph]
-    scopes = []
-    for pair in combinations(range(len(graph)), 2):
-        if pair[0] not in graph[pair[1]] and pair[1] not in graph[pair[0]]:
-            ways = [(rows[b], names[b], a, b) for a, b in (pair, pair[::-1]) if b not in above[a]]
-            _, _, other, node = min(ways)
-            scopes.append((*graph[node], other, node))
-    return scopes
+    rank = np.argsort(sorted(range(count), key=lambda v: (rows[v], names[v])))
+    a, b = np.nonzero(np.triu(~is_parent & ~is_parent.T, 1))
+    takes_b = is_above[b, a] | (~is_above[a, b] & (rank[b] < rank[a]))
+    node, other = np.where(takes_b, b, a), np.where(takes_b, a, b)
+    return np.column_stack([parents[node], other, node])
 
 
 def check_claims(network: Network, cases: Cases, alpha: float, progress: Progress) -> Verdict:
@@ -92,7 +96,8 @@ def check_claims(network: Network, cases: Cases, alpha: float, progress: Progres
     adjusted = np.minimum(np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)), 1.0)
     failed = []
     for t, value in zip(tested.tolist(), adjusted[adjusted <= alpha].tolist(), strict=False):
-        *given, first, second = (names[v] for v in scopes[t])
+        progress.check()
+        *given, first, second = (names[v] for v in scopes[t].tolist() if v != NOBODY)
         failed.append(
             Claim(first, second, tuple(given), float(statistic[t]), int(freedom[t]), int(rows[t]), value)
         )

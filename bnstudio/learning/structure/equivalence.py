@@ -58,9 +58,18 @@ class Pattern:
             return True
         return any((parents[c] & near[a]) - near[b] for c in parents[b] & near[a])
 
-    def propagate(self) -> None:
-        while sum(self._is_implied(a, b) and self.direct(a, b) for a, b in self.open_links()):
-            pass
+    def propagate(self, around: Iterable[int] | None = None) -> None:
+        """Direct what is implied, which for a new arc lies among its child and the child's neighbours.
+
+        `around` has the children of the arcs that are new since the last time; by default, every node.
+        """
+        waiting = dict.fromkeys(range(len(self.parents)) if around is None else around)
+        while waiting:
+            node, _ = waiting.popitem()
+            zone = {node, *self.neighbours[node]} if self.parents[node] else set()
+            for a, b in sorted((v, w) for v in zone for w in self.neighbours[v] & zone):
+                if self.is_open(a, b) and self._is_implied(a, b) and self.direct(a, b):
+                    waiting[b] = None
 
     def completed(self, first: Sequence[int] = ()) -> Graph:
         """Direct the open links too, adding no collider where that can be avoided; away from `first`."""
@@ -68,7 +77,7 @@ class Pattern:
         rank = {node: place for place, node in enumerate(first)}
         for a, b in sorted(self.open_links(), key=lambda link: rank.get(link[0], len(rank))):
             if self.direct(a, b) or self.direct(b, a):
-                self.propagate()
+                self.propagate([b if a in self.parents[b] else a])
         return [sorted(parents) for parents in self.parents]
 
 

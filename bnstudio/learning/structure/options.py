@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bnstudio.errors import QueryError
-from bnstudio.learning.checks import check_choice, check_share, check_whole
+from bnstudio.learning.checks import check_choice, check_number, check_share, check_whole
 from bnstudio.learning.structure.scores import Score
 from bnstudio.model.knowledge import Knowledge
 
@@ -50,7 +50,9 @@ class SearchOptions:
         check_share(self.arc_prior, "The prior probability of an arc")
         check_share(self.alpha, "The significance level")
         check_whole(self.bootstrap, 0, "The number of resamples")
-        check_share(0.5 if self.threshold == 1 else self.threshold, "The threshold")
+        check_number(self.threshold, "The threshold")
+        if not 0 < self.threshold <= 1:
+            raise QueryError(f"The threshold must be above 0 and at most 1, not {self.threshold:g}.")
         check_whole(self.seed, 0, "The seed")
         if self.target is None and (self.blanket or self.method in CLASSIFIERS):
             what = "A Markov blanket" if self.blanket else METHODS[self.method]

@@ -58,7 +58,7 @@ class Rules:
             return (
                 self.arcs[child, parent] == FREE
                 and len(graph[child]) < self.most_parents
-                and math.prod(sizes[v] for v in (*graph[child], parent, child)) <= MOST_CELLS
+                and math.prod(sizes[v] for v in (*graph[child], parent, child)) <= MOST_GROWN_CELLS
                 and child not in reach([parent], graph.__getitem__)
             )
 
@@ -128,10 +128,9 @@ def rules_for(cases: Cases, options: SearchOptions) -> Rules:
             odds[arc] = log_odds(ruling)
         else:
             arcs[arc] = REQUIRED if ruling == "required" else FORBIDDEN
-    check_knowledge(knowledge)
     np.fill_diagonal(arcs, FORBIDDEN)
     most_parents = MOST_PARENTS if options.max_parents is None else min(options.max_parents, MOST_PARENTS)
-    # A table with more cells than there are rows is never worth its parameters.
+    # A large table with more cells than there are rows is never worth its parameters.
     most_cells = min(max(cases.rows, 4096, int(cases.sizes.max()) ** 2), MOST_GROWN_CELLS)
     rules = Rules(arcs, odds, cases.sizes, int(most_parents), most_cells)
     if knowledge.required:

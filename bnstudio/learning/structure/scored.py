@@ -52,19 +52,19 @@ def search_orders(task: Task, effort: float = 1.0, start: Graph | None = None) -
 
 def k2(task: Task, order: Sequence[int]) -> Graph:
     """Each node takes the best parent before it while that gains. With no order, hill climbing gives one."""
-    places = np.argsort(order or parents_first(climb(task)))
+    graph = [list(parents) for parents in task.rules.required] if order else climb(task)
+    places = np.argsort(order or parents_first(graph))
     for parent, child in arcs_of(task.rules.required):
         if places[parent] > places[child]:
             names = task.cases.nodes[parent].name, task.cases.nodes[child].name
             raise ModelError(f"{' → '.join(names)} is required, but goes against the order.")
     searcher = Searcher(replace(task, rules=task.rules.forbidding(places[:, None] < places)))
-    graph = searcher.graph()
     task.watch.graph = lambda: graph
-    for child, parents in enumerate(graph):
-        while task.watch.report(child / len(graph)):
-            gains = searcher.gains(child, parents)
-            if gains.max() <= searcher.noise:
-                break
+    for child, required in enumerate(task.rules.required):
+        parents = list(required)
+        while (gains := searcher.gains(child, parents)).max() > searcher.noise:
             parents.append(int(np.argmax(gains > gains.max() - searcher.noise)))
-        parents.sort()
+        if not task.watch.report(child / len(graph)):
+            break
+        graph[child] = sorted(parents)
     return graph

@@ -11,6 +11,8 @@ from bnstudio.kernels.structure.terms import BDEU, K2, LIKELIHOOD, Formula
 from bnstudio.learning.checks import check_choice, check_number
 
 TITLES = {"bic": "BIC", "aic": "AIC", "log-likelihood": "Log-likelihood", "bdeu": "BDeu", "k2": "K2"}
+# Beyond this, the score is a small difference of huge logarithms, and rounding takes it over.
+_MOST_SAMPLE_SIZE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,10 @@ class Score:
     def __post_init__(self) -> None:
         check_choice(self.name, TITLES, "score")
         check_number(self.sample_size, "The prior's equivalent sample size")
-        if self.name == "bdeu" and self.sample_size < 1e-100:
+        if self.name == "bdeu" and float(self.sample_size) < 1e-100:
             raise QueryError("BDeu needs a prior whose equivalent sample size is above 0.")
+        if self.name == "bdeu" and self.sample_size > _MOST_SAMPLE_SIZE:
+            raise QueryError(f"BDeu's equivalent sample size can be at most {_MOST_SAMPLE_SIZE:,}.")
 
     @property
     def title(self) -> str:
@@ -58,7 +62,7 @@ class Score:
             def rising(start: float, steps: Floats) -> float:
                 return float((gammaln(start + steps[steps > 0]) - gammaln(start)).sum())
 
-            prior = self.sample_size / counts.size if self.name == "bdeu" else 1.0
+            prior = float(self.sample_size) / counts.size if self.name == "bdeu" else 1.0
             return rising(prior, counts) - rising(prior * states, totals)
         cells, sums = counts[counts > 0], totals[totals > 0]
         fit = (cells * np.log(cells)).sum() - (sums * np.log(sums)).sum()

@@ -30,20 +30,29 @@ def graph_in(network: Network) -> Graph:
     return [[place[parent] for parent in node.parents] for node in network.nodes]
 
 
+def by_name(cases: Cases) -> list[int]:
+    """The nodes' places, in an order that does not depend on that of the columns."""
+    return sorted(range(len(cases.nodes)), key=lambda v: cases.nodes[v].name)
+
+
 def scores_of_graph(graph: Graph, cases: Cases, scores: Sequence[Score], progress: Progress) -> list[float]:
     """With missing cells, the likelihood is that of the known cells, at the tables that EM finds.
 
     That is exact for the likelihood, AIC and BIC. For BDeu and K2 it is Cheeseman and Stutz's approximation.
     """
     if cases.has_gaps.any():
+        # EM's start goes by the layout of the tables, so one graph is always laid out in one way.
+        order = by_name(cases)
+        place = {v: now for now, v in enumerate(order)}
+        cases = cases.of_nodes(order)
+        cases = replace(cases, nodes=tuple(replace(node, id=v) for v, node in enumerate(cases.nodes)))
+        graph = [sorted(place[parent] for parent in graph[v]) for v in order]
         fitted = fit_cases(network_of(cases.nodes, graph), cases, _SLIGHT_PRIOR, progress).network
         counts, observed = expected_counts(fitted, cases, progress)
         unseen = observed - sum(Score("log-likelihood").of_counts(table, cases.rows) for table in counts)
     else:
-        counts, unseen = (
-            count_tables(cases, [[*parents, v] for v, parents in enumerate(graph)], progress),
-            0.0,
-        )
+        families = [[*parents, v] for v, parents in enumerate(graph)]
+        counts, unseen = count_tables(cases, families, progress), 0.0
     return [unseen + sum(score.of_counts(table, cases.rows) for table in counts) for score in scores]
 
 

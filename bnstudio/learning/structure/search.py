@@ -12,10 +12,10 @@ from bnstudio.learning.structure import scored, trees
 from bnstudio.learning.structure.blanket import find_blanket, task_on
 from bnstudio.learning.structure.bootstrap import Strengths, bootstrap, is_open
 from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, pattern_of
-from bnstudio.learning.structure.options import CLASSIFIERS, SearchOptions
+from bnstudio.learning.structure.options import CLASSIFIERS, UNSCORED, SearchOptions
 from bnstudio.learning.structure.pc import pc
-from bnstudio.learning.structure.rules import log_prior, place_in
-from bnstudio.learning.structure.scoring import score_graph
+from bnstudio.learning.structure.rules import check_knowledge, log_prior, place_in
+from bnstudio.learning.structure.scoring import by_name, score_graph
 from bnstudio.learning.structure.searcher import Task, Watch
 from bnstudio.learning.structure.structural_em import structural_em
 from bnstudio.model.knowledge import NamedArc
@@ -110,7 +110,7 @@ def _search(options: SearchOptions, effort: float, task: Task) -> Graph:
         case "pc":
             return pc(task, options.alpha)
         case "chow-liu":
-            return trees.chow_liu(task, target)
+            return trees.chow_liu(task)
         case "naive-bayes" if target is not None:
             return trees.naive_bayes(task, target)
         case "tan" if target is not None:
@@ -125,18 +125,22 @@ def find_graph(cases: Cases, options: SearchOptions, watch: Watch) -> Found:
     if not cases.nodes or not cases.rows:
         have = f"{counted(len(cases.nodes), 'usable column')} and {counted(cases.rows, 'row')}"
         raise QueryError(f"There is nothing to learn from: the table has {have}.")
-    # In the order of their names, so that the order of the columns makes no difference.
-    cases = cases.of_nodes(sorted(range(len(cases.nodes)), key=lambda v: cases.nodes[v].name))
+    cases = cases.of_nodes(by_name(cases))
     places = {node.name: v for v, node in enumerate(cases.nodes)}
     for name in [*sorted(options.knowledge.names), *options.order]:
         place_in(places, name)
-    chosen, target = list(places.values()), options.target
+    check_knowledge(options.knowledge)
+    chosen, target, draft = list(places.values()), options.target, list[Arc]()
     if target is not None:
         place = place_in(places, target)
-        chosen = find_blanket(cases, place, options, watch) if options.blanket else chosen
+        if options.blanket:
+            chosen, draft = find_blanket(cases, place, options, watch)
     task = task_on(cases, chosen, options, watch)
     graph = _search(options, 1.0, task)
-    if target is not None and options.method not in ("k2", *CLASSIFIERS) and options.score.name != "k2":
+    if watch.progress.cancelled and options.method not in UNSCORED and len(arcs_of(graph)) < len(draft):
+        graph = task.rules.graph_from(draft)
+    tells_equals_apart = options.score.name == "k2" and options.method not in UNSCORED
+    if target is not None and options.method not in ("k2", *CLASSIFIERS) and not tells_equals_apart:
         # Of graphs that say the same, the one in which the outcome explains its findings reads best.
         graph = _pattern(task, graph).completed([watch.names.index(target)])
     strengths = None

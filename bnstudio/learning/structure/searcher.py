@@ -110,6 +110,7 @@ def _scorer_for(task: Task) -> Scorer:
         table=table,
         smaller=smaller,
         totals=np.empty(_MOST_TOTALS, np.uint32),
+        watch=task.watch.progress.cells,
     )
 
 
@@ -122,14 +123,13 @@ class Searcher:
     def __init__(self, task: Task, start: Graph | None = None) -> None:
         watch, self.nodes = task.watch, len(task.cases.nodes)
         self._run, self._scorer = STRUCTURE.load(watch.progress).run, _scorer_for(task)
-        self.noise = 1e-8 + 1e-11 * task.cases.rows * math.sqrt(self.nodes)
+        imagined = task.score.sample_size if task.score.name == "bdeu" else 0.0
+        self.noise = 1e-8 + 1e-11 * (task.cases.rows + float(imagined)) * math.sqrt(self.nodes)
         families, best = np.zeros((2, self.nodes, MOST_PARENTS + 2), np.int64)
         best_score, cells = np.full(1, -math.inf), watch.progress.cells
         done = cells[FRACTION : FRACTION + 1] if watch.shows_share else np.zeros(1)
         chance = np.random.PCG64(task.seed).random_raw(1)
-        self._search = Search(
-            families, np.zeros(self.nodes), best, best_score, done, self.noise, 1.0, chance, cells
-        )
+        self._search = Search(families, np.zeros(self.nodes), best, best_score, done, self.noise, 1.0, chance)
         for child, parents in enumerate(start or task.rules.required):
             if parents:
                 best[child, : len(parents) + 1] = len(parents), *sorted(parents)
