@@ -6,8 +6,17 @@ round, the nodes that this disturbed slide again, and the result is kept unless 
 
 import numpy as np
 
-from bnstudio.kernels.marks import floats, ints, kernel, loop
-from bnstudio.kernels.structure.families import Scorer, copy_family, has_parent, is_stopped, key_of
+from bnstudio.kernels.marks import Ints, floats, ints, kernel, loop
+from bnstudio.kernels.structure.families import (
+    FORBIDDEN,
+    Scorer,
+    copy_family,
+    gather,
+    has_parent,
+    is_stopped,
+    key_of,
+    toggle,
+)
 from bnstudio.kernels.structure.parents import Wishes, may_want
 from bnstudio.kernels.structure.sliding import Order, adopt, mark_of, slide_disturbed, try_out
 from bnstudio.kernels.structure.state import (
@@ -21,6 +30,23 @@ from bnstudio.kernels.structure.state import (
 
 _LONGEST_WALK = 3
 _TRIES_FOR_A_TRIANGLE = 30
+_TURNS_FOR_AN_HEIR = 4
+
+
+@loop
+def _inherit(scorer: Scorer, order: Order, node: int, child: int, family: Ints) -> None:
+    """Add a former child and its `family` to the node's trial, where allowed.
+
+    Together they may say much of the node though none does alone, and adding one at a time would miss that.
+    """
+    trial, sizes = order.trial[node], scorer.rows.sizes
+    cells = gather(scorer, node, trial[1 : trial[0] + 1])[0]
+    for i in range(family[0] + 1):
+        other = family[i] if i else child
+        fits = trial[0] < scorer.most_parents and cells * sizes[other] <= scorer.most_cells
+        if fits and scorer.arcs[node, other] != FORBIDDEN and not has_parent(trial, other):
+            toggle(trial, other)
+            cells *= sizes[other]
 
 
 @loop
@@ -47,8 +73,11 @@ def _turn_round(scorer: Scorer, search: Search, order: Order, child: int, parent
         affected = comes[node] != 0 and has_parent(families[node], parent)
         for i in range(0 if comes[node] else count):
             affected |= may_want(order.wishes, node, order.keys[node], order.moving[i])
-        if affected:
+        inherits = node == parent and below(search.chance, _TURNS_FOR_AN_HEIR) == 0
+        if affected or inherits:
             copy_family(families[node], order.trial[node])
+            if inherits:
+                _inherit(scorer, order, node, child, families[child])
             if not try_out(scorer, search, order, node):
                 return False
             if key_of(scorer.node_keys, node, order.trial[node]) != order.keys[node]:

@@ -18,6 +18,8 @@ Words = NDArray[np.uint64]
 Bytes = np.ndarray[tuple[int], np.dtype[np.uint8]]
 
 COUNTERS_IN_A_WORD, WORDS_AT_ONCE = 16, 4
+# Of a block, on average: each cell costs as much as several rows.
+_LEAST_ROWS_IN_A_CELL = 32
 _LOW, _FOUR, _FIFTEEN, _LANES = np.uint64(0x0F0F0F0F0F0F0F0F), np.uint64(4), np.uint64(15), np.uint64(LANES)
 _0, _1, _2, _3 = np.uint64(0), np.uint64(1), np.uint64(2), np.uint64(3)
 
@@ -31,6 +33,7 @@ class Rows(NamedTuple):
     set_in: Shorts
     counter_starts: Ints  # of each column
     words: int  # for each row; 0 where the rows are not packed
+    block: int  # so many rows are counted at a time
     packed: Words
     overall: Offsets  # each counter's sum over all rows
     cells: Offsets  # of each row
@@ -93,12 +96,12 @@ def pack(rows: Rows, watch: Floats) -> None:
 
 
 @loop
-def _group(rows: Rows, skipped: int, ends: Offsets) -> None:
-    """Sort the rows by cell into `grouped`, but for those of one cell; `ends` has LANES for each cell."""
+def _group(rows: Rows, first: int, last: int, skipped: int, ends: Offsets) -> None:
+    """Sort some rows by cell into `grouped`, but for those of one cell; `ends` has LANES for each cell."""
     cells, picked, grouped, taken = rows.cells, rows.picked, rows.grouped, _0
-    for row in range(len(cells)):
+    for row in range(first, last):
         picked[taken] = row
-        taken += np.uint64(cells[row] != skipped)
+        taken += np.uint64(cells[np.uint64(row)] != skipped)
     for lane in range(len(ends)):
         ends[lane] = 0
     for row in picked[:taken]:
@@ -110,6 +113,15 @@ def _group(rows: Rows, skipped: int, ends: Offsets) -> None:
         lane = cells[row] * _LANES + row % _LANES
         grouped[ends[lane]] = row
         ends[lane] += 1
+
+
+@loop
+def _fetch(rows: Rows, first: int, last: int) -> None:
+    """Bring these rows into the cache. From memory, reading in order is several times faster than by cell."""
+    packed, total = rows.packed[first * rows.words : last * rows.words], _0
+    for line in range(len(packed) // 8):
+        total += packed[8 * line]
+    rows.sums[0] = total  # or the compiler would drop the loop
 
 
 @loop
@@ -126,19 +138,27 @@ def count_against_all(rows: Rows, members: Ints, counts: Offsets, totals: Offset
         counts[rows.cells[row]] += 1
         if counts[rows.cells[row]] > counts[fullest]:
             fullest = np.int64(rows.cells[row])  # type: ignore[assignment]
-    _group(rows, fullest, rows.ends[: LANES * len(counts)])
+    for cell in range(len(counts)):
+        counts[cell] = 0
     for i in range(len(counts) * width):
         totals[i] = 0
-    rest, start = totals[fullest * width : (fullest + 1) * width], 0
+    block = max(rows.block, _LEAST_ROWS_IN_A_CELL * len(counts))
+    for first in range(0, size, block):
+        last, start = min(first + block, size), 0
+        _group(rows, first, last, fullest, rows.ends[: LANES * len(counts)])
+        if size > block:
+            _fetch(rows, first, last)
+        for cell in range(len(counts)):
+            end = np.int64(rows.ends[LANES * cell + LANES - 1])
+            counts[cell] += end - start
+            _add_rows(rows, rows.grouped[start:end], totals[cell * width : (cell + 1) * width])
+            start = end  # type: ignore[assignment]
+    rest, counts[fullest] = totals[fullest * width : (fullest + 1) * width], size
     for i in range(width):
         rest[i] = rows.overall[i]
     for cell in range(len(counts)):
-        end = np.int64(rows.ends[LANES * cell + LANES - 1])
-        counts[cell] = end - start
-        if end > start:
+        if cell != fullest and counts[cell]:
             own = totals[cell * width : (cell + 1) * width]
-            _add_rows(rows, rows.grouped[start:end], own)
+            counts[fullest] -= counts[cell]
             for i in range(width):
                 rest[i] -= own[i]
-        start = end  # type: ignore[assignment]
-    counts[fullest] = size - start

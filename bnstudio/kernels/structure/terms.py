@@ -49,10 +49,13 @@ def scaled_up(formula: Formula, gain: float, parameters: int, used: int, rows: i
     """A gain that was made on `used` rows with so many more parameters, as it would be on all `rows`.
 
     What chance could have given is not scaled, or a column with a few known cells would outdo the rest.
+    Nor can a small part of the rows speak for more parameters than it has rows.
     """
     scale, chance = max(rows, 1) / max(used, 1), math.log(max(rows, 1))
     if gain <= 0:
         return gain * scale
+    if scale > 2 and parameters > used:
+        return 0.0
     if formula.kind == LIKELIHOOD:
         chance += parameters * max(chance / 2 - formula.penalty, 0.0)
     return gain + (scale - 1) * max(gain - chance, 0.0)

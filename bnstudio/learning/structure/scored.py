@@ -9,8 +9,8 @@ from bnstudio.errors import ModelError
 from bnstudio.learning.structure.equivalence import Graph, arcs_of, parents_first
 from bnstudio.learning.structure.searcher import Searcher, Task
 
-# In processor cycles, roughly: four or five seconds.
-_MOST_WORK = 9e9
+# In processor cycles, roughly: three or four seconds.
+_MOST_WORK = 6e9
 _SHAKES_FOR_AN_ARC, _LEAST_SHAKES = 20, 1000
 _ROWS_FOR_A_DRAFT = 40_000
 _ANNEALING_STEPS_FOR_A_NODE = 1500

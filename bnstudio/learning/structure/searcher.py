@@ -23,6 +23,8 @@ from bnstudio.learning.structure.scores import Score
 from bnstudio.progress import FRACTION, UNWATCHED, Progress
 
 _MOST_PACKED_BYTES = 500e6
+# Packed rows beyond the first size are counted in blocks of the second, which stay near the processor.
+_CACHED_BYTES, _BLOCK_BYTES = 4 << 20, 1 << 19
 _MOST_TOTALS = 1 << 23
 _NO_GAINS = np.empty(0)
 
@@ -33,10 +35,12 @@ def _rows_of(cases: Cases) -> Rows:
     words = -(-int(counter_starts[-1]) // COUNTERS_IN_A_WORD)
     if 8 * words * cases.rows > _MOST_PACKED_BYTES:
         words = 0
+    is_cached = 8 * words * cases.rows <= _CACHED_BYTES
+    block = cases.rows if is_cached else _BLOCK_BYTES // (8 * words) + 1
     sums = np.empty(2 * max(words + WORDS_AT_ONCE, MISSING + 1), np.uint64)
     cells, picked, grouped = np.empty((3, cases.rows), np.uint32)
     return Rows(
-        cases.codes, cases.sizes, gaps, cases.set_in, counter_starts, words,
+        cases.codes, cases.sizes, gaps, cases.set_in, counter_starts, words, block,
         np.zeros(words * cases.rows + WORDS_AT_ONCE, np.uint64), np.zeros(counter_starts[-1], np.uint32),
         cells, picked, grouped, np.empty(LANES * MOST_GROWN_CELLS, np.uint32), sums, sums.view(np.uint8),
     )  # fmt: skip
