@@ -72,6 +72,9 @@ def predict(
     data: tables.Data,
     target: Annotated[str, typer.Option("-t", "--target", metavar="X", help="The node to predict.")],
     out: Annotated[str, typer.Option("-o", "--out", metavar="OUT.csv", help="The table to write.")],
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Copy this column, such as an identifier.")
+    ] = None,
     interventions: tables.Interventions = None,
     as_json: Json = False,
 ) -> None:
@@ -86,7 +89,7 @@ def predict(
     states = project.network.states(target)
     dataset, cases, notes = tables.read_cases(project, data, reading, interventions, target)
     written = with_progress(
-        "Predicting", lambda p: write_predictions(out, project.network, dataset, cases, target, p)
+        "Predicting", lambda p: write_predictions(out, project.network, dataset, cases, target, keep or (), p)
     )
     notes += tables.say(written.notes)
     if as_json:

@@ -25,8 +25,15 @@ _IDENTIFIER = re.compile(
     r"( ?(id|no|nr|num|number|code))?"
     r"|(nhs|hospital|study|chart|accession|phone|medical record) ?(id|no|nr|number)"
 )
+# These name a person however few people there are, and a state's name would be saved with the model.
+_PERSONAL = re.compile(
+    r"(.* )?(mrn|ssn|usubjid|subjid|patid|ptid|phone|telephone|e ?mail|initials|address|surname|forename)"
+    r"|(first|last|full|family|given|maiden|patient|patient s|pt|subject|participant) ?names?"
+    r"|(patient|pat|pt|subject|participant|person|nhs|chart|phone|medical record) ?(id|no|nr|num|number|code)"
+)
 _DATE = re.compile(r"(.* )?(date|dob|datum|fecha|birthdate|birthday|timestamp)( .*)?")
 _EVENT = re.compile(r"(.* )?(admitted|admission|discharged?|born|birth|onset|visit|seen|died|dod|day)( .*)?")
+_READING = re.compile(r"\d{1,3}(?:[.,]\d+)? ?(?:/ ?\d{1,3}|[^\W\d]{1,6})?")  # such as 151/84 or 154 lb
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
 
 
@@ -68,7 +75,7 @@ def _guess(heading: str, cells: Cells, missing: tuple[str, ...]) -> _Guess:
     if sum(count for text, count in texts.items() if is_date(text)) > 0.6 * filled:
         return _Guess(reason="date")
     if not any(map(_ZERO_PADDED.fullmatch, texts)):
-        unit, qualified = _common_unit(texts, cells.mark)
+        unit, qualified = _common_unit(texts, cells.mark, number_count)
         # Words among many different numbers are remarks, unless they are most of the column.
         if (number_count or unit) and number_count + qualified >= (0.5 if len(texts) <= 3 else 0.8) * filled:
             column = Column(cells, ColumnRecipe(heading, heading, "measurement", unit=unit), missing)
@@ -85,15 +92,18 @@ def _sample(cells: Cells) -> Cells:
     return Cells(tuple(cells.texts[i] for i in used.tolist()), codes[:-1], sample.numbers, cells.decimal)
 
 
-def _common_unit(texts: Counter[str], decimal: str) -> tuple[str, int]:
-    """The unit that the texts share, and how many cells are numbers with it or with a bound."""
+def _common_unit(texts: Counter[str], decimal: str, plain: int) -> tuple[str, int]:
+    """The unit that the texts share, and how many cells are numbers with it or with a bound.
+
+    A few cells with a unit among many `plain` numbers are likely to be in another one.
+    """
     units: Counter[str] = Counter()
     for text, count in texts.items():
         number, unit = qualified_number(text, decimal)
         if not math.isnan(number):
             units[unit] += count
     bounded = units.pop("", 0)
-    if len({folded(unit) for unit in units}) != 1:
+    if len({folded(unit) for unit in units}) != 1 or units.total() <= plain:
         return "", bounded
     return min(units), bounded + units.total()
 
@@ -115,7 +125,8 @@ def _guess_numbers(words: str, numbers: Floats, has_texts: bool) -> _Guess:
         is_few = len(distinct) <= (_FEW if has_texts else 5) and rows >= 2 * len(distinct)
         return _Guess("categories" if is_few else "measurement")
     are_unique = len(distinct) == rows
-    if _IDENTIFIER.fullmatch(words) and (len(distinct) > _FEW or (are_unique and rows > 2)):
+    is_personal = _PERSONAL.fullmatch(words) and high > _FEW
+    if is_personal or (_IDENTIFIER.fullmatch(words) and (len(distinct) > _FEW or (are_unique and rows > 2))):
         return _Guess("measurement", "identifier")
     if len(distinct) <= _FEW:
         codes = [number for number in distinct.tolist() if not is_customary_code(number)] or [0]
@@ -143,8 +154,12 @@ def _guess_texts(words: str, cells: Cells, filled: int, markers: frozenset[str])
     distinct = len(values)
     length = sum(len(text.split()) for text in values.values()) / distinct
     is_varied = distinct > filled / 2
-    if _IDENTIFIER.fullmatch(words) and (distinct > 2 * _FEW or (distinct > 0.75 * filled and filled > 2)):
+    if _IDENTIFIER.fullmatch(words) and (distinct > _FEW or (distinct > 0.75 * filled and filled > 2)):
         return _Guess(reason="identifier")
+    if _PERSONAL.fullmatch(words) and not values.keys() <= {"yes", "no", "y", "n", "true", "false", "0", "1"}:
+        return _Guess(reason="identifier")
+    if distinct > 2 * _FEW and is_varied and all(_READING.fullmatch(t.strip()) for t in values.values()):
+        return _Guess(reason="too many values")
     if is_varied and (distinct > 2 * _FEW or distinct == filled > _FEW or (length >= 5 and filled > 2)):
         return _Guess(reason="free text" if length >= 3 else "identifier")
     if distinct > MOST_STATES:

@@ -45,6 +45,11 @@ class MatchReport:
         return [f"{start} {listed(map(quoted, names))}." for start, names in parts.items() if names]
 
 
+def matched_columns(dataset: Dataset, network: Network) -> dict[str, str]:
+    """The name of each node's column, by the node's name. No cell is looked at."""
+    return {network.nodes[v].name: dataset.columns[p].name for v, p in _pairs(dataset, network).items()}
+
+
 def match_report(dataset: Dataset, network: Network, *, skip: Iterable[str] = ()) -> MatchReport:
     """What `encode_for` would do, without refusing anything. Nodes in `skip` are not mentioned."""
     pairs, skipped = _pairs(dataset, network), set(map(network.position, skip))

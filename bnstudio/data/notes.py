@@ -1,6 +1,7 @@
 """What the user should know about the columns of a table."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
@@ -79,6 +80,12 @@ def _remarks_on_texts(table: RawTable, column: Column) -> Iterator[str]:
         texts = {tidied(t.text): states[places[p]] for p, t in used.items() if math.isnan(number_of(t.text))}
         if pairs := [f"{quoted(t)} as {quoted(state)}" for t, state in sorted(texts.items()) if t != state]:
             yield f"In {name}, spellings that differ in case or spaces are one state: {listed(pairs, 3)}."
+        decimals: dict[str, set[str]] = {}
+        for term in used.values():
+            if re.fullmatch(r"\d+\.\d+", term.text.strip()):
+                decimals.setdefault(term.key, set()).add(term.text.strip())
+        if alike := [" and ".join(map(quoted, sorted(ways))) for ways in decimals.values() if len(ways) > 1]:
+            yield f"In {name}, equal numbers are one state, also if they are codes: {listed(alike, 3)}."
         keys = set(map(key_of, states))
         if slips := [
             p for p, t in used.items() if t.key != (bare := t.key.strip(".,;:'\"")) and bare in keys

@@ -46,7 +46,7 @@ def reread(
             model.encoding and not sources[0].encoding and table.readings[0].source.encoding == "cp1252"
         )
         read.append((found - 0.5 if is_doubtful else found, sources, table))
-        if read[-1][0] == len(recipe.columns):
+        if read[-1][0] == len(recipe.every_column):
             break
     if not read:
         raise refusals[-1]
@@ -57,7 +57,8 @@ def _paired(table: RawTable, recipe: Recipe) -> list[ColumnRecipe | None]:
     """The recipe of each of the table's columns."""
     paired: list[ColumnRecipe | None] = [None] * len(table.headings)
     finder, headings = Finder(table.headings), set(table.headings)
-    waiting = sorted(recipe.columns, key=lambda column: column.heading not in headings)
+    known = (column for column in recipe.every_column if column.reason != "not in the recipe")
+    waiting = sorted(known, key=lambda column: column.heading not in headings)
     for field in ("heading", "name"):
         unpaired = []
         for column in waiting:
@@ -75,7 +76,7 @@ def replayed(table: RawTable, recipe: Recipe, progress: Progress) -> Dataset:
     if not any(paired):
         raise FormatError(
             f"The table has none of the recipe's columns. It has {listed(map(quoted, table.headings), 6)}; "
-            f"the recipe is for {listed((quoted(column.heading) for column in recipe.columns), 6)}."
+            f"the recipe is for {listed((quoted(column.heading) for column in recipe.every_column), 6)}."
         )
     names = [column.name for column in paired if column]
     others = [heading for heading, column in zip(table.headings, paired, strict=True) if not column]
@@ -89,11 +90,11 @@ def replayed(table: RawTable, recipe: Recipe, progress: Progress) -> Dataset:
             guess = guessed(heading, cells, recipe.missing)
             choices = replace(guess, name=next(spare_names), role="left out", reason="not in the recipe")
         columns.append(Column(cells, choices, recipe.missing))
-    dataset = Dataset(table, recipe, columns, progress)
     notes, present = [], set(names)
-    if absent := [
-        quoted(c.heading) for c in recipe.columns if c.name not in present and c.role != "left out"
-    ]:
+    lacking = (c for c in recipe.every_column if c.name not in present and not c.reason)
+    recipe = replace(recipe, columns=(), absent=tuple(lacking))
+    dataset = Dataset(table, recipe, columns, progress)
+    if absent := [quoted(c.heading) for c in recipe.absent if c.role != "left out"]:
         notes.append(f"The table lacks these columns of the recipe: {listed(absent)}.")
     for known, column in zip(paired, dataset.columns, strict=True):
         if known and known.states and (new := column.recipe.states[len(known.states) :]):

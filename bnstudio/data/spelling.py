@@ -13,6 +13,7 @@ _SCALES = (
     ("never", "rarely", "sometimes", "often", "always"),
     ("never", "former", "current"),
     ("poor", "fair", "good", "verygood", "excellent"),
+    ("-", "neg", "negative", "trace", "+", "1+", "++", "2+", "+++", "3+", "++++", "4+"),
     ("small", "medium", "large"),
     ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"),
 )

@@ -46,7 +46,14 @@ def suspected_numbers(numbers: Floats, is_measurement: bool) -> list[float]:
         while len(rest) and (code := float(sign * rest[0]) + 0.0) in codes:
             end, rest = rest[0], rest[rest.searchsorted(rest[0], "right") :]
             passed.append(code)
-            if len(rest) and rest[0] < rest[-1] and _stands_apart(end, rest, code, is_measurement):
+            if (
+                len(rest)
+                and rest[0] < rest[-1]
+                and (
+                    _stands_apart(end, rest, code, is_measurement)
+                    or (is_measurement and code == 0 and _is_a_heap(len(ordered) - len(rest), rest))
+                )
+            ):
                 found += passed
                 passed = []
     return found
@@ -59,6 +66,14 @@ def _stands_apart(end: float, rest: Floats, code: float, is_measurement: bool) -
     gap, spread = rest[0] - end, rest[len(rest) * 3 // 4] - rest[len(rest) // 4]
     step = np.median(np.diff(np.unique(rest)))
     return bool(gap > spread and gap > 3 * step and (is_measurement or code != 0))
+
+
+def _is_a_heap(zeros: int, rest: Floats) -> bool:
+    """Many zeros, and then nothing for a while. Real zeros run on into small numbers."""
+    distinct, counts = np.unique(rest, return_counts=True)
+    return bool(
+        zeros > 5 * counts.max() and len(distinct) > 20 and distinct[0] > 3 * np.median(np.diff(distinct))
+    )
 
 
 def may_be_days(numbers: Floats) -> bool:

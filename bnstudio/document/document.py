@@ -14,7 +14,7 @@ from bnstudio.formats.examples import is_example
 from bnstudio.layout.layered import placed
 from bnstudio.layout.spreading import spread_out
 from bnstudio.model.project import Project
-from bnstudio.model.project_edits import with_knowledge_carried
+from bnstudio.model.renaming import with_names_carried
 from bnstudio.progress import UNWATCHED, Progress
 
 
@@ -65,7 +65,7 @@ class Document:
         self, project: Project | None = None, home: Home | None = None, name: str = "Untitled"
     ) -> None:
         self.history = History(project or Project())
-        self.case = Case()
+        self.case = Case(target=outcome.id if (outcome := self.project.outcome) else None)
         self.home = home
         self._name = name
         self._saved: Project | None = self.project
@@ -98,7 +98,7 @@ class Document:
     def edit(self, label: str, project: Project, gesture: object = None) -> None:
         before = self.project
         if project != before:
-            self.history.push(label, with_knowledge_carried(before, project), gesture)
+            self.history.push(label, with_names_carried(before, project), gesture)
             self._carry_case(before)
 
     def undo(self) -> None:

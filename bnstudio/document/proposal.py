@@ -1,20 +1,19 @@
 """A learned graph as a difference from the open project's, to accept in whole or in part."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from bnstudio.data.cases import Cases
 from bnstudio.data.dataset import Dataset
-from bnstudio.data.encoding import encode
-from bnstudio.data.matching import encode_for, match_report
+from bnstudio.data.matching import encode_for
+from bnstudio.document.fitting import still_lockable, with_notes_on_locks
 from bnstudio.layout.layered import placed, tidied
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted, fit_cases
 from bnstudio.learning.structure.equivalence import arcs_of, graph_of
 from bnstudio.learning.structure.search import Found
-from bnstudio.model.edits import unused_ids, unused_name
-from bnstudio.model.knowledge import NamedArc
+from bnstudio.model.edits import unused_ids
+from bnstudio.model.knowledge import Knowledge, NamedArc
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
@@ -29,49 +28,14 @@ class Change(NamedTuple):
     child: str
 
 
-def node_names(dataset: Dataset, network: Network) -> dict[str, str]:
-    """For each used column, the name of its node: the one that it matches, or else a new one."""
-    matched = {column: node for node, column in match_report(dataset, network).columns.items()}
-    taken, names = set(network.positions), {}
-    for column in dataset.recipe.columns:
-        if column.is_node or column.name in matched:
-            names[column.name] = matched.get(column.name) or unused_name(column.name, taken)
-            taken.add(names[column.name])
-    return names
-
-
-def _following(node: Node, column: Node) -> Node:
-    """A node that was made from a column follows the recipe. One that was drawn keeps its own states."""
-    same_bins = node.bins and column.bins and node.bins.cuts == column.bins.cuts
-    if not node.column or same_bins or (node.states, node.bins) == (column.states, column.bins):
-        return node
-    return replace(node, states=column.states, bins=column.bins, state_keys=())
-
-
-def cases_to_learn_from(dataset: Dataset, network: Network, progress: Progress) -> Cases:
-    """Over a node for each used column, with the network's ids and names where it has them."""
-    if not network.nodes:
-        return encode(dataset, progress)
-    columns = {node.name: node for node in encode(dataset, progress).nodes}
-    new_ids, nodes = unused_ids(network.by_id), []
-    for column, name in node_names(dataset, network).items():
-        if name not in network.positions:
-            nodes.append(replace(columns[column], id=next(new_ids), name=name))
-        elif column in columns:
-            nodes.append(_following(network.node(name), columns[column]))
-        elif not network.node(name).column:
-            nodes.append(network.node(name))
-    bare = Network(replace(node, parents=(), definition=None) for node in nodes)
-    return encode_for(dataset, bare, progress=progress)
-
-
 @dataclass(frozen=True, eq=False)
 class Proposal:
     """`network` is the present one. A node that the search did not see keeps its arcs, unless it was made
-    from a column that is no longer used; then it goes."""
+    from a column of this table that is no longer used; then it goes."""
 
     found: Found
     network: Network
+    has_column: Callable[[str], bool]
     declined: frozenset[Change] = frozenset()
 
     @cached_property
@@ -85,7 +49,11 @@ class Proposal:
 
     @cached_property
     def dropped_nodes(self) -> list[str]:
-        return [node.name for node in self.network.nodes if node.column and node.name not in self._searched]
+        return [
+            node.name
+            for node in self.network.nodes
+            if node.name not in self._searched and self.has_column(node.column)
+        ]
 
     @cached_property
     def restated_nodes(self) -> list[str]:
@@ -98,6 +66,16 @@ class Proposal:
         """Of the nodes, once it is accepted."""
         dropped = set(self.dropped_nodes)
         return [name for name in self.network.names if name not in dropped] + self.new_nodes
+
+    @cached_property
+    def unsearched_nodes(self) -> list[str]:
+        return [name for name in self.names if name not in self._searched]
+
+    def breaches(self, knowledge: Knowledge) -> list[str]:
+        """Of what is known now, which may be more than the search knew."""
+        return knowledge.breaches(
+            [arc for arc in self.arcs if self._searched.keys() >= {*arc}], self._searched
+        )
 
     @cached_property
     def present_arcs(self) -> list[NamedArc]:
@@ -174,9 +152,10 @@ def accept(
     A locked table stays if its family does. A drawing stays if it had arcs and no node changes size.
     """
     network = proposal.graph()
-    locked = [n for n in options.locked if n in network.positions and not network.node(n).is_unfinished]
+    locked = still_lockable(network, options)
     cases = encode_for(dataset, network, progress=progress)
     fitted = fit_cases(network, cases, replace(options, locked=locked), progress)
+    fitted = with_notes_on_locks(fitted, locked)
     diagram = project.diagram.without(project.network.by_id.keys() - network.by_id.keys(), ())
     changed = replace(project, network=fitted.network, diagram=diagram)
     return (placed if project.network.arcs and not proposal.restated_nodes else tidied)(

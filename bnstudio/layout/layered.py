@@ -15,7 +15,7 @@ from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 from bnstudio.progress import UNWATCHED, Progress
 
-GAP, ROW_GAP = 36.0, 70.0
+GAP, ROW_GAP, _DEEP_ROW_GAP = 36.0, 70.0, 40.0
 _ASPECT, _FEWEST_ROWS_TO_FOLD = 1.6, 60
 _MOST_NODES_TO_CLEAR, _MOST_ARCS_TO_CLEAR = 120, 400
 # Past these the library's layering takes seconds, during which nothing else can run.
@@ -67,7 +67,7 @@ def arrange(
         centres -= (centres - sizes / 2).min(axis=0)
         drawn.append((members, centres, (centres + sizes / 2).max(axis=0) + ROW_GAP))
     shelf_width = math.sqrt(_ASPECT * sum(extent.prod() for _, _, extent in drawn))
-    shelf_width = max([shelf_width, *(extent[0] for _, _, extent in drawn)])
+    shelf_width = max([shelf_width, *(max(width, _ASPECT * height) for _, _, (width, height) in drawn)])
     positions: dict[int, Point] = {}
     x = y = shelf_bottom = bottom = 0.0
     first_width, first_height = drawn[0][2] if drawn else (0.0, 0.0)
@@ -125,11 +125,11 @@ def _draw(arcs: list[tuple[int, int]], sizes: Array, progress: Progress) -> Arra
     for layer in _layers(arcs, count):
         lines = math.ceil(len(layer) / longest)
         rows += [np.array(layer[line::lines]) for line in range(lines)]
-    centres, top = np.zeros((count, 2)), 0.0
+    centres, top, is_deep = np.zeros((count, 2)), 0.0, len(rows) > max(4, max(map(len, rows)))
     for row in rows:
         centres[row, 0] = _spread(np.zeros(len(row)), sizes[row, 0])
         centres[row, 1] = top + sizes[row, 1] / 2
-        top += sizes[row, 1].max() + ROW_GAP
+        top += sizes[row, 1].max() + (_DEEP_ROW_GAP if is_deep else ROW_GAP)
     ends, others = np.array(arcs + [arc[::-1] for arc in arcs]).T
     degree = np.bincount(ends, minlength=count)
     passes = 24 if count < 2000 else 4

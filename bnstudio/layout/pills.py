@@ -14,6 +14,8 @@ from bnstudio.model.project import Point, Project
 from bnstudio.progress import Progress
 
 _GAP_ACROSS, _GAP_DOWN, _MOST_TO_SQUEEZE = 18.0, 28.0, 400
+_MOST_TO_BEND = 5000
+_BENDS = np.array([0, 16, -16, 32, -32, 48, -48, 64, -64, 84, -84, 110, -110])
 
 
 def pills_as_drawn(project: Project, names: Sequence[str]) -> dict[str, Point] | None:
@@ -61,3 +63,23 @@ def arrange_pills(names: Sequence[str], arcs: Iterable[NamedArc], progress: Prog
         network = network_with(pairs)
     positions = arrange(network, list(network.by_id), lambda node: pill_size(node.name), progress)
     return {name: positions[v] for v, name in enumerate(names)}
+
+
+def bends(centres: Mapping[str, Point], arcs: Sequence[NamedArc], least: Sequence[float]) -> list[float]:
+    """How far the middle of each arc stands to the left of the straight line, to pass behind no other pill.
+
+    `least` is the bend to start from.
+    """
+    if len(centres) * len(arcs) > _MOST_TO_BEND:
+        return list(least)
+    names = list(centres)
+    points, halves = np.array(list(centres.values())), np.array([pill_size(name) for name in names]) / 2 + 6
+    along, chosen = np.linspace(0.04, 0.96, 30)[:, None], []
+    for (parent, child), first in zip(arcs, least, strict=True):
+        start, way = np.array(centres[parent]), np.subtract(centres[child], centres[parent])
+        left, tried = np.array([way[1], -way[0]]) / (np.hypot(*way) or 1), first + _BENDS
+        curves = start + along * way + tried[:, None, None] * (4 * along * (1 - along) * left)
+        hits = (np.abs(curves[:, :, None] - points) < halves).all(axis=3).any(axis=1)
+        hits[:, [names.index(parent), names.index(child)]] = False
+        chosen.append(float(tried[hits.sum(axis=1).argmin()]))
+    return chosen

@@ -1,6 +1,7 @@
 """Writes each case's predicted probabilities as CSV."""
 
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,11 +23,18 @@ class Written(NamedTuple):
 
 
 def write_predictions(
-    path: PathLike, network: Network, dataset: Dataset, cases: Cases, target: str, progress: Progress
+    path: PathLike,
+    network: Network,
+    dataset: Dataset,
+    cases: Cases,
+    target: str,
+    keep: Sequence[str],
+    progress: Progress,
 ) -> Written:
-    """A row is known by its line in the data's file, and none of its cells is copied."""
+    """A row is known by its line in the data's file, and only the columns to `keep` are copied."""
     sources = [reading.source.path for reading in dataset.readings]
     refuse_overwriting(path, sources)
+    kept = [dataset.column(name) for name in keep]
     beliefs, states = predict_cases(network, cases, target, progress), network.states(target)
     impossible, columns = np.isnan(beliefs[:, 0]), dict[str, Any]()
     if dataset.table.files is not None:
@@ -36,7 +44,8 @@ def write_predictions(
     best = np.where(impossible, -1, beliefs.argmax(axis=1))
     columns["most probable"] = np.array([*states, ""], object)[best]
     columns["note"] = np.array(["", "impossible findings"], object)[impossible.astype(np.intp)]
-    write_csv(path, list(columns), list(columns.values()), progress)
+    copies = [np.array([column.text(row) for row in range(len(dataset))], object) for column in kept]
+    write_csv(path, [*(column.name for column in kept), *columns], [*copies, *columns.values()], progress)
     rows = np.flatnonzero(impossible)
     notes = [
         f"The network holds the findings of {counted(len(rows), 'case')} impossible, the first in "

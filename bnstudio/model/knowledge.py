@@ -1,5 +1,6 @@
 """What an expert knows of the graph before the data is asked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -30,6 +31,8 @@ class Knowledge:
                     f"The prior probability of {parent} → {child} must lie between 0 and 1, not at "
                     f"{probability:g}. To be certain, require the arc or forbid it."
                 )
+        for parent, child in sorted(set(self.required) & set(self.forbidden)):
+            raise ModelError(f"{parent} → {child} is both required and forbidden.")
         seen: set[str] = set()
         for name in (name for tier in self.tiers for name in tier):
             if name in seen:
@@ -78,6 +81,13 @@ class Knowledge:
         kept = {(names[a], names[b]): r for (a, b), r in self.rulings.items() if a in names and b in names}
         tiers = tuple(tuple(names[name] for name in tier if name in names) for tier in self.tiers)
         return replace(self._with_rulings(kept), tiers=tiers)
+
+    def breaches(self, arcs: Collection[NamedArc], names: Collection[str]) -> list[str]:
+        """How a graph over these nodes goes against what is known, in words."""
+        tier, held, barred = self.tier_of, set(arcs), set(self.forbidden)
+        wrong = [(a, b) for a, b in arcs if (a, b) in barred or tier.get(a, 0) > tier.get(b, len(self.tiers))]
+        lacking = [(a, b) for a, b in self.required if (a, b) not in held and a in names and b in names]
+        return [*(f"has {a} → {b}" for a, b in wrong), *(f"lacks {a} → {b}" for a, b in lacking)]
 
     @property
     def names(self) -> set[str]:

@@ -9,7 +9,7 @@ from bnstudio.errors import ModelError
 from bnstudio.model.knowledge import Knowledge
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.recipe import Recipe
+from bnstudio.model.recipe import ColumnRecipe, Recipe
 
 Point = tuple[float, float]
 
@@ -79,11 +79,19 @@ class Project:
     recipe: Recipe | None = None
     knowledge: Knowledge = field(default_factory=Knowledge)
 
-    def positive_state(self, node: Node) -> str | None:
-        """The state that counts as the event, if the node's column has one."""
-        columns = self.recipe.columns if self.recipe else ()
-        own = (c for c in columns if c.heading == node.column or node.name in (c.node, c.name))
-        return next((column.positive for column in own if column.positive in node.states), None)
+    def column_of(self, node: Node) -> ColumnRecipe | None:
+        """In the recipe, whether or not the present file has it."""
+        columns = self.recipe.every_column if self.recipe else ()
+        return next((c for c in columns if c.heading == node.column or node.name in (c.node, c.name)), None)
+
+    @property
+    def outcome(self) -> Node | None:
+        columns = self.recipe.every_column if self.recipe else ()
+        for column in (column for column in columns if column.role == "outcome"):
+            names = {name.casefold() for name in (column.node, column.name)}
+            nodes = self.network.nodes
+            return next((n for n in nodes if n.column == column.heading or n.name.casefold() in names), None)
+        return None
 
     def with_network(self, network: Network) -> "Project":
         return replace(self, network=network)

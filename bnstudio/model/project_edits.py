@@ -97,17 +97,3 @@ def insert(project: Project, part: Project, dx: float, dy: float) -> tuple[Proje
     added = Selection(nodes=frozenset(ids.values()), notes=frozenset(notes))
     joined = replace(project, network=Network([*project.network.nodes, *copies]), diagram=diagram)
     return move(joined, added, dx, dy), added
-
-
-def with_knowledge_carried(before: Project, after: Project) -> Project:
-    """What is known of a node, or of a column that has none yet, follows it to a new name."""
-    if not after.knowledge or after.knowledge != before.knowledge:
-        return after
-    columns = {column.heading: column.name for column in after.recipe.columns} if after.recipe else {}
-    names = {c.name: columns.get(c.heading, c.name) for c in before.recipe.columns} if before.recipe else {}
-    for node in before.network.nodes:
-        later = after.network.by_id.get(node.id, node)
-        names[node.name] = later.name if later.continues(node) else node.name
-    names = {name: names.get(name, name) for name in after.knowledge.names}
-    is_one_to_one = len(set(names.values())) == len(names)
-    return replace(after, knowledge=after.knowledge.renamed(names)) if is_one_to_one else after

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, Literal
 
@@ -22,6 +22,7 @@ Pairs = tuple[tuple[str, str], ...]
 AUTO: Final = "auto"
 MISSING_MARKERS = ("?", "*", "NA", "N/A", "NaN")
 MOST_BINS = 100
+_DISPLACED: dict[Role, Role] = {"outcome": "used", "interventions": "left out"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,13 +119,15 @@ class ColumnRecipe:
 class Recipe:
     """`sources` is empty for a data frame. Several are appended, and `study_column` heads their names.
 
-    An empty cell is always missing; `missing` lists the other markers.
+    An empty cell is always missing; `missing` lists the other markers. `absent` keeps the choices for
+    columns that an earlier file had and these lack, for the next replay.
     """
 
     sources: tuple[Source, ...] = ()
     missing: tuple[str, ...] = MISSING_MARKERS
     columns: tuple[ColumnRecipe, ...] = ()
     study_column: str = "Study"
+    absent: tuple[ColumnRecipe, ...] = ()
 
     def __post_init__(self) -> None:
         for names in ([c.name for c in self.columns], [c.heading for c in self.columns]):
@@ -137,6 +140,16 @@ class Recipe:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {column.name: place for place, column in enumerate(self.columns)}
+
+    @property
+    def every_column(self) -> tuple[ColumnRecipe, ...]:
+        """The absent ones too, but for a name or a role that a present one has taken since."""
+        roles = {column.role for column in self.columns} & {"outcome", "interventions"}
+        waiting = (column for column in self.absent if column.name not in self._places)
+        return (
+            *self.columns,
+            *(replace(c, role=_DISPLACED[c.role]) if c.role in roles else c for c in waiting),
+        )
 
     def place(self, name: str) -> int:
         """Of the column with exactly that name."""

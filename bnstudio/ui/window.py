@@ -52,7 +52,7 @@ class Window(QMainWindow):
         session.said.connect(lambda message: self.banners.say("news", message))
         session.beliefs_changed.connect(self._explain_beliefs)
         self.bench.workspace_changed.connect(self._explain_beliefs)
-        self.bench.workspace_changed.connect(lambda: self.banners.move_to(self._front))
+        self.bench.workspace_changed.connect(self._move_banners)
         self.bench.table_asked.connect(self.files.browse_tables)
         session.open(None)
         Window.open_windows.append(self)
@@ -70,8 +70,11 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(self.bench if is_open else self.start_page)
         for topic in ("news", "saving"):
             self.banners.say(topic, None)
-        self.banners.move_to(self._front)
+        self._move_banners()
         self._front.setFocus()
+
+    def _move_banners(self) -> None:
+        self.banners.move_to(getattr(self._front, "stage", self._front))
 
     @property
     def _front(self) -> QWidget:

@@ -265,3 +265,17 @@ def test_a_rule_under_the_header_is_no_case_and_day_numbers_are_dates(saved):
     data = read_table(saved(f"Admitted,age\n-,---\n{rows}"))
     assert (data.rows, data.column("Admitted").recipe.reason) == (30, "date")
     assert any("line 2" in note for note in data.notes)
+
+
+def test_a_stray_unit_few_people_and_heaped_zeros_are_noticed(saved):
+    rows = [
+        f"{'ABCD'[i % 4]} Smith,{40 + i % 31 if i else '6 months'},{0 if i % 2 else 15 + 2 * i},"
+        f"{('250.1', '250.10', '410.5')[i % 3]},{('-', '++', 'trace', '+')[i % 4]}"
+        for i in range(110)
+    ]
+    data = read_table(saved("\n".join(["Patient name,age,insulin,icd,protein", *rows])))
+    assert data.column("Patient name").recipe.reason == "identifier"
+    assert (data.column("age").recipe.unit, data.column("age").missing_count) == ("", 1)
+    assert data.column("insulin").suspects == ("0",)
+    assert data.column("protein").states == ("-", "trace", "+", "++")
+    assert any("“250.1” and “250.10”" in note for note in data.notes)

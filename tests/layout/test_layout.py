@@ -12,7 +12,7 @@ import bnstudio as bn
 from bnstudio.document.document import Document
 from bnstudio.layout.align import ACROSS, DOWN, align, distribute, free_spot
 from bnstudio.layout.layered import placed, tidied
-from bnstudio.layout.pills import arrange_pills, pills_as_drawn, squeezed
+from bnstudio.layout.pills import arrange_pills, bends, pills_as_drawn, squeezed
 from bnstudio.layout.sizes import boxes, node_size, pill_size
 from bnstudio.layout.spreading import spread_out
 from bnstudio.model import edits, project_edits
@@ -148,3 +148,10 @@ def test_squeezed_pills_stay_apart(example, room):
         assert np.ptp(list(closer.values()), axis=0).prod() < np.ptp(list(positions.values()), axis=0).prod()
         for a, b in combinations(names, 2):
             assert (np.abs(np.subtract(closer[a], closer[b])) > np.add(pill_size(a), pill_size(b)) / 2).any()
+
+
+def test_an_arc_bends_only_round_a_pill_in_its_way():
+    centres = {"a": (0, 0), "b": (0, 100), "c": (0, 200)}
+    through, beside = bends(centres, [("a", "c"), ("a", "b")], [0, 0])
+    assert abs(through) > pill_size("b")[0] / 2
+    assert beside == 0

@@ -84,7 +84,7 @@ def test_the_seed_decides_and_the_watcher_sees_every_iteration():
     options = FitOptions(restarts=1, max_iterations=3, seed=4)
     result = fit_cases(start, cases, options, watch=seen.append)
     assert [list(map(len, curves.runs)) for curves in seen] == [[1], [2], [3], [3, 1], [3, 2], [3, 3]]
-    assert not result.converged and "had not converged after 3 iterations" in result.notes[0]
+    assert not result.converged and "had not converged after 3 iterations" in result.notes[-1]
     assert fit_cases(start, cases, options).network == result.network
     assert fit_cases(start, cases, replace(options, seed=5)).network != result.network
 

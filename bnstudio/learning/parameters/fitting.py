@@ -83,6 +83,13 @@ def fit_cases(
     notes += prior_notes([node for node, _ in unlocked], options)
     if names := [quoted(node.name) for node, table in unlocked if table.needs_checking]:
         notes.append(f"Rows that no case reached are uniform, and need checking, in {listed(names)}.")
+    if names := [
+        quoted(n.name) for v in sorted(hidden - untold) if (n := network.nodes[v]).name not in options.locked
+    ]:
+        notes.append(
+            f"No case shows {listed(names)}, so EM chose one of many sets of tables that may fit as well. "
+            "Lock any table that is known."
+        )
     if left:
         names = [quoted(node.name) for node in left]
         notes.append(f"No case says anything about these tables, so they were not learned: {listed(names)}.")

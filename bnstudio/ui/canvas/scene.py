@@ -70,7 +70,7 @@ def _note_box(note: Note) -> NoteBox:
     return NoteBox(note, QRectF(*note.position, sizes.NOTE_WIDTH, height + 2 * sizes.PADDING))
 
 
-def distance_to(arc: ArcLine, point: QPointF) -> float:
+def _distance(arc: ArcLine, point: QPointF) -> float:
     line = QLineF(arc.line.p1(), arc.head.at(0))
     way, offset = line.p2() - line.p1(), point - line.p1()
     along = min(max(QPointF.dotProduct(offset, way) / (line.length() ** 2 or 1.0), 0.0), 1.0)
@@ -125,9 +125,7 @@ class Scene:
         if box := self.node_at(point):
             return Selection.of_nodes(box.node.id)
         around = QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach)
-        near = {
-            key: distance_to(arc, point) for key, arc in self.arcs.items() if arc.bounds.intersects(around)
-        }
+        near = {key: _distance(arc, point) for key, arc in self.arcs.items() if arc.bounds.intersects(around)}
         if near and near[closest := min(near, key=near.__getitem__)] <= reach:
             return Selection(arcs=frozenset([closest]))
         notes = [key for key, note in self.notes.items() if note.rect.contains(point)]

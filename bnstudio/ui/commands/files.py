@@ -83,6 +83,7 @@ class FileCommands:
         offers: list[tuple[str, Callable[[], object]]] = [
             ("Learn a new network", start_anew),
             ("Use it with this network", partial(read_in, self._window, replay=True)),
+            ("Predict its cases", lambda: self._window.bench.learn.predict(paths)),
         ]
         self._session.said.emit(Message(f"What is {listed(path.name for path in paths)} for?", True, offers))
 

@@ -28,6 +28,13 @@ def add_learn_menu(menu: QMenu, window: "Window", add: Callable[..., object]) ->
         return bench.learning is not None and bench.learning.work.can_accept
 
     add(menu, "&Open a table…", window.files.browse_tables, "Ctrl+Shift+O", when=lambda: True)
+    add(menu, "Appen&d files…", lambda: bench.learn.source.choose("append"), when=has_table)
+    add(
+        menu,
+        "&Replay the recipe on another file…",
+        lambda: bench.learn.source.choose("replay"),
+        when=has_table,
+    )
     menu.addSeparator()
     for view, key in zip(VIEWS, "TGB", strict=True):
         is_shown = partial(lambda view: (bench.workspace, bench.view) == (LEARN, view), view)
@@ -46,3 +53,9 @@ def add_learn_menu(menu: QMenu, window: "Window", add: Callable[..., object]) ->
     add(menu, "Learn the &tables", lambda: bench.learn.learn_tables(), "Ctrl+F5", when=has_both)
     add(menu, "Test the &graph", lambda: bench.learn.test_graph(), when=has_both)
     add(menu, "&Predict every case…", lambda: bench.learn.predict(), when=has_both)
+    add(
+        menu,
+        "Predict &for another file…",
+        lambda: bench.learn.predict_for_another(),
+        when=lambda: session.network.nodes,
+    )

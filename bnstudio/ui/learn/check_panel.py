@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.matching import encode_for
+from bnstudio.document.following import following_recipe
 from bnstudio.learning.structure.claims import Claim, Verdict, check_claims
 from bnstudio.learning.structure.scores import TITLES, Score
 from bnstudio.learning.structure.scoring import graph_in, scores_of_graph
@@ -30,10 +31,11 @@ class _Result(NamedTuple):
 
 
 def _check(network: Network, dataset: Dataset, progress: Progress) -> _Result:
-    cases = encode_for(dataset, network, progress=progress)
+    current = following_recipe(network, dataset)
+    cases = encode_for(dataset, current, progress=progress)
     scores = scores_of_graph(graph_in(network), cases, [Score(name) for name in TITLES], progress)
     return _Result(
-        network, dataset, check_claims(network, cases, _ALPHA, progress), scores, bool(cases.has_gaps.any())
+        network, dataset, check_claims(current, cases, _ALPHA, progress), scores, bool(cases.has_gaps.any())
     )
 
 

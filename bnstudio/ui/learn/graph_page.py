@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
-from bnstudio.document.proposal import node_names
+from bnstudio.document.following import node_names
 from bnstudio.document.strokes import Stroke, proposed_strokes, with_rulings
 from bnstudio.layout.pills import arrange_pills, pills_as_drawn
 from bnstudio.model.knowledge import NamedArc, Ruling
@@ -36,6 +36,7 @@ class GraphPage(QFrame):
         self.view, self.side = GraphView(), PROPOSAL
         self.proposal, self.knowledge = ProposalPanel(work, accept), KnowledgePanel(session)
         self.check = CheckPanel(session, source)
+        self.stage = self.view  # where messages may float
         self._panels = {PROPOSAL: self.proposal, KNOWLEDGE: self.knowledge, TEST: self.check}
         self.tools = {name: button(name, partial(self.use_tool, name), "tab") for name in _TOOLS}
         self.tabs = {name: button(name, partial(self.show_side, name), "tab") for name in self._panels}
@@ -60,6 +61,7 @@ class GraphPage(QFrame):
         self.setLayout(row(middle, side, spacing=0))
         self._watching = QTimer(self, interval=150)
         self._watching.timeout.connect(self._refresh)
+        self._watching.timeout.connect(self.proposal.show_stage)
         for signal in (work.changed, self.check.changed):
             signal.connect(self._refresh)
         for lists in (self.proposal, self.check):

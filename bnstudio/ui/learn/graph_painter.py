@@ -1,20 +1,21 @@
 """Draws the Learn workspace's graph. Each kind of line has a dash or a sign of its own besides its colour."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from bnstudio.document.strokes import Stroke
 from bnstudio.ui.canvas import marks
 from bnstudio.ui.canvas.node_painter import LEFT, elided
-from bnstudio.ui.canvas.scene import ArcLine, arc_between
+from bnstudio.ui.canvas.scene import arc_between
 from bnstudio.ui.theme import Theme, colour, font, translucent
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _SOLID, _DASHED, _DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
-_TEXT_ZOOM, _PAIR_GAP = 0.25, 7.0
+_TEXT_ZOOM, _PAIR_GAP = 0.25, 12.0
 
 
 class Style(NamedTuple):
@@ -51,12 +52,38 @@ def style_of(stroke: Stroke, is_first: bool) -> Style:
     return _KINDS["found" if is_first and stroke.kind == "add" else stroke.kind]
 
 
-def line_of(stroke: Stroke, start: QRectF, end: QRectF) -> ArcLine:
-    if stroke.is_paired:
-        aside = QLineF(start.center(), end.center()).normalVector()
-        aside.setLength(-_PAIR_GAP if stroke.kind == "failed" else _PAIR_GAP)
-        start, end = (rect.translated(aside.dx(), aside.dy()) for rect in (start, end))
-    return arc_between(start, end)
+class Route(NamedTuple):
+    """A stroke's curve up to the neck of its head."""
+
+    path: QPainterPath
+    head: QPolygonF
+
+    def distance_to(self, point: QPointF) -> float:
+        if not self.path.controlPointRect().adjusted(-30, -30, 30, 30).contains(point):
+            return math.inf
+        steps = int(self.path.length() / 4) + 1
+        return min(
+            QLineF(self.path.pointAtPercent(step / steps), point).length() for step in range(steps + 1)
+        )
+
+
+def least_bend(stroke: Stroke) -> float:
+    """Two strokes between the same nodes bow apart."""
+    return _PAIR_GAP * stroke.is_paired * (-1 if stroke.kind == "failed" else 1)
+
+
+def route(start: QRectF, end: QRectF, bend: float = 0.0) -> Route:
+    straight = QLineF(start.center(), end.center())
+    left = QPointF(straight.dy(), -straight.dx()) / (straight.length() or 1)
+    pull = straight.center() + left * 2 * bend
+    middle = QRectF(pull, pull).adjusted(-1, -1, 1, 1)
+    leaving, arriving = arc_between(start, middle), arc_between(middle, end)
+    if not bend or start.contains(pull) or end.adjusted(-12, -12, 12, 12).contains(pull):
+        leaving = arriving = arc_between(start, end)
+        pull = leaving.line.center()
+    path = QPainterPath(leaving.line.p1())
+    path.quadTo(pull, arriving.line.p2())
+    return Route(path, arriving.head)
 
 
 def _paint_sign(painter: QPainter, style: Style, centre: QPointF, theme: Theme) -> None:
@@ -69,12 +96,14 @@ def _paint_sign(painter: QPainter, style: Style, centre: QPointF, theme: Theme) 
 
 
 def paint_stroke(
-    painter: QPainter, stroke: Stroke, style: Style, arc: ArcLine, zoom: float, theme: Theme
+    painter: QPainter, stroke: Stroke, style: Style, arc: Route, zoom: float, theme: Theme
 ) -> None:
     shade = colour(getattr(theme, style.shade))
     width = 1.6 if stroke.strength is None else 0.7 + 3.0 * stroke.strength**2
     painter.setPen(QPen(shade, width if width * zoom > 1 else 0, style.dash, Qt.PenCapStyle.FlatCap))
-    painter.drawLine(QLineF(arc.line.p1(), arc.head.at(0)) if stroke.kind == "failed" else arc.line)
+    painter.strokePath(arc.path, painter.pen())
+    if stroke.kind == "failed":
+        painter.drawLine(arc.path.currentPosition(), arc.head.at(0))
     if zoom < _TEXT_ZOOM:
         return
     if stroke.kind != "failed":
@@ -84,14 +113,14 @@ def paint_stroke(
         painter.setBrush(colour(theme.surface) if stroke.is_undirected else shade)
         painter.drawConvexPolygon(QPolygonF([tip, left + wider, right - wider]))
     ruling = _ruling_style(stroke) if stroke.kind else None
-    _paint_sign(painter, style, arc.line.pointAt(0.62 if ruling else 0.5), theme)
+    _paint_sign(painter, style, arc.path.pointAtPercent(0.62 if ruling else 0.5), theme)
     if ruling:
-        _paint_sign(painter, ruling, arc.line.pointAt(0.36 if style.sign else 0.5), theme)
+        _paint_sign(painter, ruling, arc.path.pointAtPercent(0.36 if style.sign else 0.5), theme)
 
 
-def paint_halo(painter: QPainter, arc: ArcLine, theme: Theme) -> None:
+def paint_halo(painter: QPainter, arc: Route, theme: Theme) -> None:
     painter.setPen(QPen(translucent(theme.accent, 45), 13, c=Qt.PenCapStyle.RoundCap))
-    painter.drawLine(QLineF(arc.line.p1(), arc.head.at(0)))
+    painter.strokePath(arc.path, painter.pen())
 
 
 def paint_pill(
@@ -134,7 +163,7 @@ def paint_legend(
         if x + width > area.right():
             x, y = area.left() + 14, y - 22
         painter.fillRect(QRectF(x - 4, y - 10, width, 20), translucent(theme.canvas, 220))
-        sample = arc_between(QRectF(x - 1, y - 1, 2, 2), QRectF(x + 45, y - 1, 2, 2))
+        sample = route(QRectF(x - 1, y - 1, 2, 2), QRectF(x + 45, y - 1, 2, 2))
         paint_stroke(painter, stroke, style, sample, 1, theme)
         painter.setFont(font(11))
         painter.setPen(colour(theme.muted))

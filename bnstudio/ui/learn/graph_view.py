@@ -7,16 +7,16 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bnstudio.document.strokes import Stroke
-from bnstudio.layout.pills import squeezed
+from bnstudio.layout.pills import bends, squeezed
 from bnstudio.layout.sizes import pill_size
 from bnstudio.model.knowledge import NamedArc, Ruling
 from bnstudio.model.project import Point
 from bnstudio.ui import theme
 from bnstudio.ui.canvas import overlays
 from bnstudio.ui.canvas.camera import Camera
-from bnstudio.ui.canvas.scene import ArcLine, arc_between, distance_to
 from bnstudio.ui.canvas.scene_painter import paint_ring
 from bnstudio.ui.learn import graph_painter
+from bnstudio.ui.learn.graph_painter import Route
 from bnstudio.ui.widgets import tooltip
 
 _REACH, _MOST_GLIDING, _LEGEND_ROOM = 7, 200, 34
@@ -39,6 +39,7 @@ class GraphView(Camera):
         self.picked: NamedArc | None = None
         self._starts: dict[str, QPointF] = {}
         self._ends: dict[str, QPointF] = {}
+        self._bent: tuple[object, list[float]] = (None, [])
         self._held: str | None = None
         self._pressed_at: QPointF | None = None
         self._grip, self._pointer, self._is_dragging = QPointF(), QPointF(), False
@@ -85,11 +86,20 @@ class GraphView(Camera):
             bounds.adjusted(0, 0, 0, _LEGEND_ROOM * max(bounds.height() / max(self.height(), 1), 1))
         )
 
-    def lines(self) -> list[tuple[Stroke, ArcLine]]:
-        shown = (
-            stroke for stroke in self.strokes if stroke.parent in self.rects and stroke.child in self.rects
-        )
-        return [(s, graph_painter.line_of(s, self.rects[s.parent], self.rects[s.child])) for s in shown]
+    def lines(self) -> list[tuple[Stroke, Route]]:
+        """Curved round other nodes, where those are at rest or will be."""
+        rects = self.rects
+        shown = [stroke for stroke in self.strokes if stroke.parent in rects and stroke.child in rects]
+        ends = self._ends if self.is_gliding else {name: rect.center() for name, rect in rects.items()}
+        centres = {name: (point.x(), point.y()) for name, point in ends.items()}
+        wanted = centres, [stroke.arc for stroke in shown], list(map(graph_painter.least_bend, shown))
+        if wanted != self._bent[0]:
+            self._bent = wanted, bends(*wanted)
+        pairs = zip(shown, self._bent[1], strict=True)
+        return [
+            (stroke, graph_painter.route(rects[stroke.parent], rects[stroke.child], bend))
+            for stroke, bend in pairs
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shades, visible = theme.current(), self.visible_area()
@@ -101,7 +111,7 @@ class GraphView(Camera):
             for stroke, arc in self.lines():
                 if stroke is self._hovered or stroke.arc == self.picked:
                     graph_painter.paint_halo(painter, arc, shades)
-                if visible.intersects(arc.bounds):
+                if visible.intersects(arc.path.controlPointRect().adjusted(-12, -12, 12, 12)):
                     style = graph_painter.style_of(stroke, self.is_first)
                     graph_painter.paint_stroke(painter, stroke, style, arc, self.zoom, shades)
             for name, rect in self.rects.items():
@@ -124,7 +134,7 @@ class GraphView(Camera):
         target = self._name_at(self._pointer)
         end = self.rects[target] if target and target != source else QRectF(self._pointer, self._pointer)
         stroke = Stroke("", source, "", self.ruling)
-        arc = arc_between(self.rects[source], end)
+        arc = graph_painter.route(self.rects[source], end)
         graph_painter.paint_stroke(
             painter, stroke, graph_painter.style_of(stroke, False), arc, self.zoom, shades
         )
@@ -138,7 +148,7 @@ class GraphView(Camera):
         point, reach = self.to_scene(place), _REACH / self.zoom
         if name := self._name_at(point):
             return name
-        near = [(distance_to(arc, point), stroke) for stroke, arc in self.lines()]
+        near = [(arc.distance_to(point), stroke) for stroke, arc in self.lines()]
         distance, stroke = min(near, key=lambda pair: pair[0], default=(reach + 1, None))
         return stroke if distance <= reach else None
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.data.dataset import Dataset
-from bnstudio.document.proposal import Change, Proposal, accept, cases_to_learn_from, node_names
+from bnstudio.document.following import cases_to_learn_from, node_names
+from bnstudio.document.proposal import Change, Proposal, accept
 from bnstudio.errors import Cancelled, Error
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted
 from bnstudio.learning.structure.equivalence import arcs_of
@@ -71,6 +72,15 @@ class GraphWork(QObject):
         same_table = dataset is not None and then is not None and dataset.recipe == then.recipe
         return not same_table or _nodes_of(self._session.network) not in self._fitting_nodes
 
+    @property
+    def breaches(self) -> list[str]:
+        return self.proposal.breaches(self._session.project.knowledge) if self.proposal else []
+
+    @property
+    def stage(self) -> str:
+        """Of the running search."""
+        return self._watch.progress.stage if self._watch else ""
+
     def so_far(self) -> tuple[list[str], list[NamedArc]]:
         """The nodes and arcs of the running search."""
         names, graph = (list(self._watch.names), self._watch.graph()) if self._watch else ([], [])
@@ -95,7 +105,13 @@ class GraphWork(QObject):
 
         def done(found: Found) -> None:
             self._watch, self._dataset, self._fitting_nodes = None, dataset, [_nodes_of(project.network)]
-            self._propose(Proposal(found, self._session.network))
+            self._propose(
+                Proposal(
+                    found,
+                    self._session.network,
+                    lambda heading: bool(heading) and dataset.find(heading) is not None,
+                )
+            )
 
         def failed(error: Error) -> None:
             self._watch = None
@@ -103,6 +119,7 @@ class GraphWork(QObject):
                 self._source.report(error)
             self.changed.emit()
 
+        self._session.said.emit(None)  # the last attempt's error
         self.changed.emit()
         self._session.jobs.run(_SEARCH, "Learning the graph", work, done, failed, patience=0)
 
@@ -140,7 +157,7 @@ class GraphWork(QObject):
 
     @property
     def can_accept(self) -> bool:
-        is_ready = not (self.is_searching or self.is_stale)
+        is_ready = not (self.is_searching or self.is_stale or self.breaches)
         return self.proposal is not None and is_ready and self.proposal.changes_anything
 
     def accept(self, options: FitOptions, fitted: Callable[[Fitted], object]) -> None:

@@ -11,7 +11,7 @@ from bnstudio.ui.learn.graph_work import GraphWork
 from bnstudio.ui.learn.search_form import SearchForm
 from bnstudio.ui.learn.tables_form import TablesForm
 from bnstudio.ui.session import Session
-from bnstudio.ui.table.fields import Choice, titled
+from bnstudio.ui.table.fields import Choice, reveal, titled
 from bnstudio.ui.table.source import TableSource
 from bnstudio.ui.widgets import STRETCH, ElidedLabel, button, column, holding, label, row, scrolling, tooltip
 from bnstudio.wording import counted
@@ -45,8 +45,8 @@ class LearnPanel(QFrame):
             tab.setProperty("narrow", True)
         self.go = button("Learn", learn, "primary")
         self._choices = holding(column(
-            titled(self.outcome), 2, row(*self.tasks.values(), spacing=2), self.search, self.tables,
-            side_by_side(self.prior, self.seed), spacing=10,
+            titled(self.outcome), 2, row(*self.tasks.values(), spacing=2), self.search,
+            titled(self.tables.prior_from), side_by_side(self.prior, self.seed), self.tables, spacing=10,
         ))  # fmt: skip
         heading = row(label("Data", "heading"), STRETCH, button("Open…", browse, "link", "Open a table"))
         content = column(
@@ -93,6 +93,7 @@ class LearnPanel(QFrame):
             tab.setChecked(name == self.task)
         self.search.setVisible(self.task == GRAPH)
         self.tables.setVisible(self.task == TABLES)
+        reveal(self.tables.prior_from, self.task == TABLES)
         idle = "Learn" if self.task == GRAPH else "Learn the tables"
         self.go.setText("Stop, and keep the best" if self._work.is_searching else idle)
         self.predict.setVisible(self._source.dataset is not None and bool(self._session.network.nodes))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QListWidgetItem, QSlider
 from bnstudio.document.proposal import Proposal
 from bnstudio.document.strokes import Stroke, proposed_strokes
 from bnstudio.errors import Error
+from bnstudio.kernels.loader import STRUCTURE
 from bnstudio.learning.structure.options import METHODS
 from bnstudio.ui.learn.graph_work import GraphWork
 from bnstudio.ui.widgets import STRETCH, button, column, holding, label, row, tooltip, wrapping_list
@@ -36,6 +37,7 @@ def _details(proposal: Proposal) -> str:
         parts.append(f"The Markov blanket of {options.target} has {counted(len(found.names) - 1, 'column')}.")
     for what, names in (
         ("Adds", proposal.new_nodes if proposal.network.nodes else []),
+        ("The search and the score leave out", proposal.unsearched_nodes),
         ("Removes", proposal.dropped_nodes),
         ("Changes the states of", proposal.restated_nodes),
     ):
@@ -93,10 +95,15 @@ class ProposalPanel(QFrame):
     def _tick_all(self, ticked: bool) -> None:
         self._work.decline(self._shown.changes if self._shown else (), not ticked)
 
+    def show_stage(self) -> None:
+        stage = self._work.stage or "Searching"
+        wait = " This takes about half a minute." * (not STRUCTURE.is_loaded and not STRUCTURE.is_cached)
+        self.empty.setText(f"{stage}…{wait}" if self._work.is_searching else _EMPTY)
+
     def _refresh(self) -> None:
         work = self._work
         proposal = None if work.is_searching else work.proposal
-        self.empty.setText("Learning…" if work.is_searching else _EMPTY)
+        self.show_stage()
         self.empty.setVisible(proposal is None)
         self._content.setVisible(proposal is not None)
         if proposal is not None:
@@ -144,7 +151,10 @@ class ProposalPanel(QFrame):
         self.score.setToolTip(tooltip("Of the graph with the ticked changes. Higher is better."))
         self.score.setVisible(not isinstance(scores, Error) and not work.is_stale)
         stale = "The table or the nodes have changed since this was learned. Learn again, or undo that."
-        self.problem.setText(stale if work.is_stale else str(scores) if isinstance(scores, Error) else "")
+        breach = f"Against what you have said, it {listed(work.breaches, 3)}. Learn again." * bool(
+            work.breaches
+        )
+        self.problem.setText(stale if work.is_stale else str(scores) if isinstance(scores, Error) else breach)
         self.problem.setVisible(bool(self.problem.text()))
         self.accept.setEnabled(work.can_accept)
         is_part = len(proposal.taken) < len(proposal.changes)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from bnstudio.document.fitting import with_learned_tables
+from bnstudio.document.following import unseen_tables
 from bnstudio.learning.parameters.fitting import Curves, FitOptions, Fitted
 from bnstudio.model.network import Network
 from bnstudio.ui.learn.applying import LANE, apply_when_done
@@ -15,13 +16,13 @@ from bnstudio.ui.plots import Plot
 from bnstudio.ui.session import Session
 from bnstudio.ui.table.fields import Choice, titled
 from bnstudio.ui.table.source import TableSource
-from bnstudio.ui.widgets import column, label
+from bnstudio.ui.widgets import column, label, tooltip
 from bnstudio.wording import counted, signed
 
 _PRIORS = (
     ("Uniform", "uniform"),
     ("The present tables", "tables"),
-    ("The present counts (add new cases)", "counts"),
+    ("The counts so far", "counts"),
 )
 _MOST_CURVES = 10
 
@@ -33,7 +34,11 @@ class TablesForm(QFrame):
         self._prior_from = "uniform"
         self._live: list[Curves] = []  # the worker leaves the latest here
         self._learned: Network | None = None
+        self._unseen: set[int] = set()
         self.prior_from = Choice("Prior", self._set_prior)
+        self.prior_from.setToolTip(
+            tooltip("With the counts so far, new cases are added to those already learned.")
+        )
         self.prior_from.show_options(_PRIORS, self._prior_from)
         self.restarts = NumberField("EM restarts", "automatic", "Further runs from random tables.")
         self.iterations = NumberField("Most iterations", str(FitOptions.max_iterations), "Of one run of EM.")
@@ -46,19 +51,33 @@ class TablesForm(QFrame):
         self.plot, self.outcome = Plot("Likelihood by iteration of EM"), label(role="status", wrap=True)
         self.plot.setFixedHeight(150)
         self.setLayout(column(
-            self.outcome, self.plot, titled(self.prior_from), side_by_side(self.restarts, self.iterations),
+            self.outcome, self.plot, side_by_side(self.restarts, self.iterations),
             titled(self.classes), self.locked, spacing=10,
         ))  # fmt: skip
         self.locked.changed.connect(self._refresh)
         session.edited.connect(self._refresh)
-        session.opened.connect(lambda: self.locked.ticked.clear())
+        source.changed.connect(self._refresh)
+        session.opened.connect(self._start_over)
         session.jobs.ticked.connect(self._show_live)
         self._refresh()
 
     def _set_prior(self, source: str) -> None:
         self._prior_from = source
 
+    def _start_over(self) -> None:
+        self.locked.ticked, self._unseen = [], set()
+
+    def _lock_unseen(self) -> None:
+        """Once, so that the user can untick them."""
+        network, dataset = self._session.network, self._source.dataset
+        if dataset is not None:
+            unseen = unseen_tables(network, dataset)
+            kept = [key for key in self.locked.ticked if key in unseen or key not in self._unseen]
+            self.locked.ticked = list(dict.fromkeys([*kept, *sorted(unseen - self._unseen)]))
+            self._unseen = unseen
+
     def _refresh(self) -> None:
+        self._lock_unseen()
         self.locked.show_nodes(self._session.network)
         self.locked.setVisible(bool(self._session.network.nodes))
         is_current = self._learned is self._session.network

@@ -1,28 +1,22 @@
 """Puts the Learn workspace together, and carries out its commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from bnstudio.data.matching import encode_for, match_report
-from bnstudio.document.proposal import node_names
-from bnstudio.errors import QueryError
 from bnstudio.kernels.loader import CASES, COUNTING, STRUCTURE
-from bnstudio.learning.prediction_file import write_predictions
-from bnstudio.model.node import Node
-from bnstudio.progress import Progress
 from bnstudio.ui.dialogs import prompts
 from bnstudio.ui.learn.graph_page import PROPOSAL, TEST, GraphPage
 from bnstudio.ui.learn.graph_work import GraphWork
 from bnstudio.ui.learn.panel import GRAPH, TABLES, LearnPanel
-from bnstudio.ui.session import Message, Session
+from bnstudio.ui.learn.predicting import predict
+from bnstudio.ui.session import Session
 from bnstudio.ui.table.page import MATCHING, TablePage
 from bnstudio.ui.table.source import TableSource
 from bnstudio.ui.views import GRAPH_VIEW, NETWORK_VIEW, TABLE_VIEW
 from bnstudio.ui.widgets import finish_typing
-from bnstudio.wording import counted
 
 
 class LearnWorkspace(QObject):
@@ -87,7 +81,7 @@ class LearnWorkspace(QObject):
     def _show_accepted(self) -> None:
         self._show_view(NETWORK_VIEW)
         self._fit_canvas()
-        if outcome := self._outcome():
+        if outcome := self._session.project.outcome:
             self._session.set_target(outcome.id)
 
     def learn_tables(self) -> None:
@@ -109,40 +103,11 @@ class LearnWorkspace(QObject):
         self.graph.show_side(TEST)
         self.graph.check.run()
 
-    def _outcome(self) -> Node | None:
-        network, dataset = self._session.network, self.source.dataset
-        outcome = None if dataset is None else dataset.recipe.outcome
-        name = node_names(dataset, network)[outcome.name] if dataset is not None and outcome else ""
-        return network.node(name) if name in network.positions else None
-
-    def _node_to_predict(self) -> str:
-        """The outcome, or for a table that has none, the target or the selected node."""
-        session = self._session
-        target = session.case.target
-        if node := self._outcome() or (
-            session.current_node if target is None else session.network.by_id[target]
-        ):
-            return node.name
-        raise QueryError("Choose the outcome, or select the node to predict in the network.")
-
-    def predict(self) -> None:
+    def predict(self, paths: Sequence[Path] = ()) -> None:
+        """For the present table, or for other files, which then leave the project as it is."""
         self._ready()
-        session, dataset, network = self._session, self.source.dataset, self._session.network
-        if dataset is None:
-            return
-        with session.reporting():
-            target, data = self._node_to_predict(), Path(dataset.recipe.sources[0].path)
-            suggested = prompts.folder_for(data) / f"{data.stem} predictions.csv"
-            if not (path := prompts.file_to_write(self.panel, f"Predict {target}", suggested, "CSV table")):
-                return
+        predict(self._session, self.source, self.panel, paths)
 
-            def work(progress: Progress) -> list[str]:
-                cases = encode_for(dataset, network, skip=[target], progress=progress)
-                notes = write_predictions(path, network, dataset, cases, target, progress).notes
-                return [*notes, *match_report(dataset, network, skip=[target]).notes]
-
-            def done(notes: list[str]) -> None:
-                news = f"Wrote {path.name}: {target} for {counted(len(dataset), 'case')}."
-                session.said.emit(Message(" ".join([news, *notes]), is_error=bool(notes)))
-
-            session.jobs.run(f"export {path}", "Predicting", work, done, self.source.report, writes=True)
+    def predict_for_another(self) -> None:
+        if paths := prompts.tables_to_open(self.panel, "Predict for", self.source.folder):
+            self.predict(paths)

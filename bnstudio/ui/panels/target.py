@@ -80,7 +80,7 @@ class TargetPanel(QWidget):
         if not (node and look and look.beliefs):
             return
         # Unless the user has chosen: the positive state; of two, the first; of more, the likeliest.
-        positive = session.project.positive_state(node)
+        positive = own.positive if (own := session.project.column_of(node)) else ""
         order = sorted(
             range(len(node.states)),
             key=lambda i: (

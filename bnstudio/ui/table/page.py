@@ -63,6 +63,7 @@ class TablePage(QFrame):
         tools.setStretchFactor(self.summary, 1)
         self._tools = holding(tools, "topBar")
         self._middle, self._editors = QStackedWidget(), QStackedWidget()
+        self.stage = self._middle  # where messages may float
         for view in (*self._views.values(), self.absence):
             self._middle.addWidget(view)
         self._panels = {

@@ -158,10 +158,16 @@ class TableSource(QObject):
             else:
                 self._session.edit("Find table", replace(self._session.project, recipe=moved))
 
-    def _ask(self, title: str) -> list[Path]:
+    @property
+    def folder(self) -> Path:
+        """Where to look for a table first."""
         known = [Path(source.path) for source in self.recipe.sources] if self.recipe else []
-        folders = (path.parent for path in known + recent.recent_files() if os.path.isdir(path.parent))
-        return prompts.tables_to_open(QApplication.activeWindow(), title, next(folders, Path.home()))
+        return next(
+            filter(os.path.isdir, map(prompts.folder_for, known + recent.recent_files())), Path.home()
+        )
+
+    def _ask(self, title: str) -> list[Path]:
+        return prompts.tables_to_open(QApplication.activeWindow(), title, self.folder)
 
     def edit(self, label: str, recipe: Recipe) -> None:
         base = self.latest if recipe.columns else None

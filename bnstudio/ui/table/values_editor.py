@@ -117,6 +117,8 @@ class ValuesEditor(QWidget):
         self.list.setEditTriggers(QTreeWidget.EditTrigger.AnyKeyPressed)
         self.list.setItemDelegateForColumn(_STATE, _LabelTyping(self))
         header = self.list.header()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header.setStretchLastSection(False)
         header.setSectionsMovable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(_ROWS, QHeaderView.ResizeMode.ResizeToContents)

@@ -63,8 +63,8 @@ class Researcher:
 
     def arc(self, parent, child):
         view = self.page.view
-        [line] = [arc.line for stroke, arc in view.lines() if stroke.arc == (parent, child)]
-        return view, view.transform().map(line.center()).toPoint()
+        [line] = [arc.path for stroke, arc in view.lines() if stroke.arc == (parent, child)]
+        return view, view.transform().map(line.pointAtPercent(0.5)).toPoint()
 
     @property
     def lines(self):

@@ -98,3 +98,13 @@ def test_the_test_names_the_arc_that_is_lacking(researcher, user):
     user.click(researcher.page.tabs["Test"])
     user.click(check.go)
     assert check.verdict.text().startswith("The data rejects 0 of 7")
+
+
+def test_a_proposal_that_goes_against_later_knowledge_cannot_be_accepted(researcher, user):
+    researcher.start().learn()
+    user.choose_in_context_menu(researcher.arc("disease", "cough"), "Forbid this arc")
+    panel = researcher.page.proposal
+    assert "has disease → cough" in panel.problem.text()
+    assert not panel.accept.isEnabled()
+    user.click(researcher.arc("disease", "cough"))
+    assert panel.accept.isEnabled()

@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtCore import QPoint
 
 import bnstudio as bn
-from bnstudio.model.recipe_edits import set_positive
+from bnstudio.model.recipe_edits import label_values, set_cuts, set_positive
+from bnstudio.model.state_edits import rename_states
 from tests.ui.learn.conftest import write_patients
 
 
@@ -32,7 +33,7 @@ def test_new_cases_add_to_the_counts(researcher, user, tmp_path):
     researcher.drop(write_patients(tmp_path / "more.csv", rows=100))
     user.click_button("Use it with this network")
     user.click_button("Tables only")
-    user.choose(researcher.panel.tables.prior_from, "The present counts (add new cases)")
+    user.choose(researcher.panel.tables.prior_from, "The counts so far")
     user.press("Ctrl+F5")
     assert user.session.network.node("smoker").definition.row_cases == pytest.approx([701])
 
@@ -92,3 +93,79 @@ def test_the_target_shows_the_positive_state(researcher, user):
     user.bench.learn.source.change("Positive", lambda recipe: set_positive(recipe, "disease", "yes"))
     user.press("F5", "Ctrl+Shift+A", "Ctrl+2")
     assert user.bench.target.state.currentText() == "yes"
+
+
+def test_the_same_cases_are_not_counted_twice(researcher, user):
+    researcher.start().learn()
+    researcher.accept()
+    before = user.session.network
+    user.click_button("Tables only")
+    user.choose(researcher.panel.tables.prior_from, "The counts so far")
+    user.press("Ctrl+F5")
+    assert "these very cases" in user.messages
+    assert user.session.network is before
+
+
+def test_an_expert_s_tables_stay_where_the_data_has_no_column(researcher, user, tmp_path):
+    before = user.open("asia").session.network
+    (tmp_path / "ward.csv").write_text(
+        "smoke,lung,dysp\n" + "yes,no,yes\nno,no,no\nyes,yes,yes\nno,no,yes\n" * 5
+    )
+    researcher.drop(tmp_path / "ward.csv")
+    user.click_button("Use it with this network")
+    user.press("Ctrl+F5")
+    changed = [name for name in before.names if user.session.network.node(name) != before.node(name)]
+    assert changed == ["smoke", "lung"]
+    assert "locked" in user.messages
+
+
+def test_tables_follow_new_bins_and_names_cross_both_ways(researcher, user):
+    researcher.start().learn()
+    researcher.accept()
+    source, smoker = user.bench.learn.source, user.session.network.node("smoker").id
+    user.session.edit_network("Rename", lambda network: rename_states(network, smoker, ["never", "ever"]))
+    user.settle()
+    for edit, *arguments in ((label_values, "cough", ["yes"], "daily"), (set_cuts, "age", [45, 70])):
+        source.edit("Edit", edit(source.recipe, *arguments))
+        user.settle()
+    assert source.dataset.column("smoker").states == ("never", "ever")
+    assert user.session.network.states("cough") == ["no", "daily"]
+    user.press("Ctrl+F5")
+    assert user.session.network.states("age") == ["<45", "45 to <70", "≥70"]
+    assert user.session.network.table("smoker")[1] == pytest.approx(0.4, abs=0.05)
+    assert "new states: age" in user.messages
+
+
+def test_new_patients_are_predicted_and_leave_the_project_as_it_is(researcher, user, answers, tmp_path):
+    researcher.start().learn()
+    researcher.accept()
+    project = user.session.project
+    (tmp_path / "new.csv").write_text("MRN;Smoker;Age\nA17;yes;71\nB22;no;\n")
+    researcher.drop(tmp_path / "new.csv")
+    user.click_button("Predict its cases")
+    answers.append(tmp_path / "out.csv")
+    user.click_button("Copy MRN")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        first, second = csv.DictReader(file)
+    expected = bn.infer(project.network, {"smoker": "yes", "age": 71})["disease"]["yes"]
+    assert (first["MRN"], second["MRN"], float(first["P(disease=yes)"])) == (
+        "A17",
+        "B22",
+        pytest.approx(expected),
+    )
+    assert user.session.project is project
+
+
+def test_a_file_that_lacks_columns_leaves_them_in_the_recipe(researcher, user, tmp_path):
+    researcher.start().learn()
+    researcher.accept()
+    recipe, names = user.session.project.recipe, user.session.network.names
+    (tmp_path / "new.csv").write_text("smoker,cough\n" + "yes,yes\nno,no\nno,yes\n" * 9)
+    researcher.drop(tmp_path / "new.csv")
+    user.click_button("Use it with this network")
+    researcher.learn()
+    assert user.bench.learn.work.proposal.names == names
+    bn.save(user.session.project, tmp_path / "m.bnstudio")
+    saved = bn.load_project(tmp_path / "m.bnstudio")
+    assert saved.outcome.name == "disease"
+    assert bn.read_table(tmp_path / "patients.csv", recipe=saved.recipe).recipe == recipe
