@@ -14,8 +14,7 @@ from bnstudio.learning.structure.equivalence import Arc, Graph, arcs_of
 from bnstudio.learning.structure.rules import Rules
 from bnstudio.learning.structure.searcher import Task
 
-# Each thread holds a resample and its counters.
-_MOST_CELLS_AT_ONCE = 200e6
+_MOST_BYTES_AT_ONCE = 600e6
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,9 @@ def bootstrap(
 
     votes: Counter[Arc] = Counter()
     strengths = None
-    threads = min(os.cpu_count() or 1, max(int(_MOST_CELLS_AT_ONCE // cases.codes.size), 1))
+    # Each thread holds a resample, and half a byte for each state in each row.
+    each = cases.codes.size + cases.rows * cases.sizes.sum() / 2
+    threads = min(os.cpu_count() or 1, max(int(_MOST_BYTES_AT_ONCE // each), 1))
     watch.progress.stage = "Resampling"
     with ThreadPoolExecutor(threads) as pool:
         graphs = pool.map(learn_on, np.random.SeedSequence(task.seed).spawn(resamples))
