@@ -13,7 +13,7 @@ from bnstudio.errors import QueryError
 from bnstudio.kernels.loader import CASES
 from bnstudio.learning.checks import check_number, check_share
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted, fit_cases
-from bnstudio.learning.parameters.from_data import as_dataset, warn_of
+from bnstudio.learning.parameters.from_data import as_dataset, network_and_data, warn_of
 from bnstudio.learning.structure.claims import Verdict, check_claims
 from bnstudio.learning.structure.options import SearchOptions
 from bnstudio.learning.structure.rules import log_prior
@@ -170,15 +170,16 @@ def learn(
     return learned.network
 
 
-def _cases_for(network: Network, data: object, interventions: str | None, progress: Progress) -> Cases:
-    if not isinstance(network, Network):
-        raise QueryError(f"The first argument must be a Network, not a {type(network).__name__}.")
-    dataset = as_dataset(data, progress).with_roles(interventions=interventions, progress=progress)
-    return encode_for(dataset, network, progress=progress)
+def _matched(
+    model: Network | Project, data: object, interventions: str | None, progress: Progress
+) -> tuple[Network, Cases]:
+    network, dataset = network_and_data(model, data, progress)
+    dataset = dataset.with_roles(interventions=interventions, progress=progress)
+    return network, encode_for(dataset, network, progress=progress)
 
 
 def score(
-    network: Network,
+    network: Network | Project,
     data: object,
     score: str = "bic",
     *,
@@ -194,14 +195,14 @@ def score(
     """
     formula = Score(score, prior)
     check_share(arc_prior, "The prior probability of an arc")
-    cases = _cases_for(network, data, interventions, progress)
+    network, cases = _matched(network, data, interventions, progress)
     knowledge = Knowledge(priors=_priors(arc_priors, lambda name: network.node(name).name))
     odds = log_prior(network.arcs, knowledge, arc_prior)
     return score_graph(graph_in(network), cases, formula, progress) + odds
 
 
 def check_graph(
-    network: Network,
+    network: Network | Project,
     data: object,
     *,
     alpha: float = 0.05,
@@ -209,4 +210,4 @@ def check_graph(
     progress: Progress = UNWATCHED,
 ) -> Verdict:
     """Test each independence that the graph claims by leaving out an arc, with G² at the level `alpha`."""
-    return check_claims(network, _cases_for(network, data, interventions, progress), alpha, progress)
+    return check_claims(*_matched(network, data, interventions, progress), alpha, progress)

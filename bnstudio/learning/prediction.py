@@ -10,24 +10,28 @@ from bnstudio.inference.question import pose
 from bnstudio.kernels.exact.factors import INTERVENED, NO_FINDING, WANTED
 from bnstudio.kernels.marks import MISSING, Floats
 from bnstudio.learning.parameters.families import Families
-from bnstudio.learning.parameters.from_data import as_dataset
+from bnstudio.learning.parameters.from_data import network_and_data
 from bnstudio.learning.parameters.possibility import with_zeros
 from bnstudio.learning.parameters.solver import RowSolver
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished
+from bnstudio.model.project import Project
 from bnstudio.progress import UNWATCHED, Progress
 
 # Past this, the clique tree is quicker for a row: it skips zeros and stores no clique.
 _MOST_CELLS = 300_000
 
 
-def predict(network: Network, data: object, target: str, *, progress: Progress = UNWATCHED) -> Floats:
+def predict(
+    network: Network | Project, data: object, target: str, *, progress: Progress = UNWATCHED
+) -> Floats:
     """The exact beliefs in `target`: a row for each case of `data`, and a column for each state.
 
     `data` is a Dataset, or anything that `read_table` takes. The target's own column is ignored, and may be
     absent. A row is all NaN if the network holds its findings impossible.
     """
-    cases = encode_for(as_dataset(data, progress), network, skip=[target], progress=progress)
+    network, dataset = network_and_data(network, data, progress)
+    cases = encode_for(dataset, network, skip=[target], progress=progress)
     return predict_cases(network, cases, target, progress)
 
 

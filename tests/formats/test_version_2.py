@@ -35,6 +35,7 @@ RECIPE = Recipe(
         ColumnRecipe("INT", "INT", role="interventions"),
     ),
     "Centre",
+    (ColumnRecipe("sex", "sex", states=("f", "m")),),
 )  # fmt: skip
 AGE = Table(np.array([0.25, 0.75]), np.array(8.0), prior=np.array(0.5))
 DISEASE = Table(np.array([[0.5, 0.5], [0.1, 0.9]]), np.array([4.0, 10.0]), prior=np.array([[1, 1], [0.5, 2]]))

@@ -12,7 +12,7 @@ import bnstudio as bn
 from bnstudio.data.dataset import dataset_of
 from bnstudio.data.encoding import encode
 from bnstudio.kernels.marks import MISSING
-from bnstudio.learning.structure import g_test
+from bnstudio.learning.structure import g_squared as testing
 from bnstudio.learning.structure.claims import check_claims
 from bnstudio.learning.structure.scoring import graph_in, network_of
 from tests.learning.case_support import drawn_cases
@@ -30,7 +30,7 @@ ASIA = bn.load("asia")
 
 
 def g_squared(cases, *scope):
-    return [part[0] for part in g_test.Tester(cases, bn.Progress()).test(np.array([scope]))]
+    return [part[0] for part in testing.Tester(cases, bn.Progress()).test(np.array([scope]))]
 
 
 @each_seed(8)
@@ -44,7 +44,7 @@ def test_g_squared_is_the_sum_of_scipys_over_the_strata(seed):
         crosstab(first[s], second[s]).count for s in (strata == np.unique(strata, axis=0)[:, None]).all(2)
     )
     tests = [chi2_contingency(table, correction=False, lambda_=0) for table in tables]
-    statistic, freedom, used, p = g_squared(cases, g_test.NOBODY, *scope)
+    statistic, freedom, used, p = g_squared(cases, testing.NOBODY, *scope)
     assert statistic == pytest.approx(sum(test.statistic for test in tests))
     assert (freedom, used) == (sum(test.dof for test in tests), rows.sum())
     assert chi2.sf(statistic, freedom) * 0.999 <= p <= chi2.sf(statistic / 1.3, freedom)
@@ -69,7 +69,7 @@ def test_small_strata_do_not_make_noise_significant():
     sizes = np.array([20, 15, *[3] * 20])
     cases = table_of(np.random.default_rng(0).integers(sizes[:, None], size=(22, 7000)), sizes)
     scopes = np.array([(0, 1, *pair) for pair in combinations(range(2, 22), 2)])
-    p = g_test.Tester(cases, bn.Progress()).test(scopes).p
+    p = testing.Tester(cases, bn.Progress()).test(scopes).p
     assert (p < 0.05).mean() < 0.1 and 0.35 < np.median(p) < 0.65
 
 
@@ -102,7 +102,7 @@ def test_pc_finds_a_collider_and_what_follows_from_it():
 
 @needs_shared
 def test_pc_finds_the_class_that_bnlearns_sample_was_drawn_from():
-    learned = bn.learn_in_full(SHARED / "data/learning_test.csv", method="pc", target="A")
+    learned = bn.learn_in_full(SHARED / "data/learnintesting.csv", method="pc", target="A")
     assert {a + b for a, b in learned.network.arcs} == {"AB", "AD", "CD", "BE", "FE"}
     assert learned.undirected == [("A", "B")]
 

@@ -4,6 +4,7 @@ import pytest
 import bnstudio as bn
 from bnstudio.learning import prediction
 from bnstudio.learning.prediction import predict, predict_cases
+from bnstudio.model.recipe_edits import label_values
 from tests.learning.case_support import _, cases_of, drawn_cases, pair, row_joint, tug_of_war
 from tests.support import SHARED, each_seed, needs_shared, seeded_network, summed_to
 
@@ -68,3 +69,15 @@ def test_no_rows_an_unknown_target_and_cancelling():
 def test_predict_takes_a_table_and_never_reads_the_targets_column(tmp_path):
     (path := tmp_path / "cases.csv").write_text("B,A\nyes,no\n?,unheard of\n")
     np.testing.assert_allclose(predict(pair(), path, "A"), [[0.27 / 0.41, 0.14 / 0.41], [0.3, 0.7]])
+
+
+def test_a_project_brings_its_recipe(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,b\n" + "0,x\n1,y\n2,y\n" * 9)
+    data = bn.read_table(path)
+    data = data.with_recipe(label_values(data.recipe, "a", ["1", "2"], "ill"))
+    project = bn.learn_in_full(data).project
+    assert np.array_equal(bn.predict(project, path, "b"), bn.predict(project.network, data, "b"))
+    assert bn.fit(project, path) == project.network
+    assert bn.score(project, path) == bn.score(project.network, data)
+    with pytest.raises(bn.QueryError, match="first argument"):
+        bn.fit(data, project)

@@ -6,9 +6,11 @@ from collections.abc import Collection
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.matching import encode_for
 from bnstudio.data.reading import read_table
+from bnstudio.errors import QueryError
 from bnstudio.learning.parameters.fitting import Fitted, fit_cases
 from bnstudio.learning.parameters.options import FitOptions
 from bnstudio.model.network import Network
+from bnstudio.model.project import Project
 from bnstudio.progress import UNWATCHED, Progress
 
 
@@ -20,13 +22,23 @@ def as_dataset(data: object, progress: Progress) -> Dataset:
     return data if isinstance(data, Dataset) else read_table(data, progress=progress)
 
 
+def network_and_data(model: Network | Project, data: object, progress: Progress) -> tuple[Network, Dataset]:
+    """What is not yet a Dataset is read by a project's recipe."""
+    if not isinstance(model, Network | Project):
+        raise QueryError(f"The first argument must be a Network or a Project, not a {type(model).__name__}.")
+    project = model if isinstance(model, Project) else Project(model)
+    return project.network, data if isinstance(data, Dataset) else read_table(
+        data, recipe=project.recipe, progress=progress
+    )
+
+
 def warn_of(fitted: Fitted) -> None:
     if not fitted.converged or len(fitted.impossible):
         warnings.warn(" ".join(fitted.notes), FitWarning, stacklevel=3)
 
 
 def fit(
-    network: Network,
+    network: Network | Project,
     data: object,
     *,
     prior: float = FitOptions.prior,
@@ -45,7 +57,8 @@ def fit(
     or locked tables rule out some cases, a `FitWarning` says so.
     """
     options = FitOptions(prior, prior_from, locked, max_iterations, tolerance, restarts, seed)
-    cases = encode_for(as_dataset(data, progress), network, progress=progress)
+    network, dataset = network_and_data(network, data, progress)
+    cases = encode_for(dataset, network, progress=progress)
     fitted = fit_cases(network, cases, options, progress)
     warn_of(fitted)
     return fitted.network

@@ -9,7 +9,7 @@ from bnstudio.data.cases import Cases
 from bnstudio.errors import QueryError
 from bnstudio.kernels.marks import MISSING, Ints
 from bnstudio.learning.checks import check_share
-from bnstudio.learning.structure.g_test import NOBODY, Tester
+from bnstudio.learning.structure.g_squared import NOBODY, Tester
 from bnstudio.learning.structure.scoring import graph_in
 from bnstudio.model.graph import reach
 from bnstudio.model.network import Network

@@ -1,6 +1,6 @@
 """Which arcs have a direction that the data can tell, and the graphs that agree with such arcs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from graphlib import TopologicalSorter
 
 from bnstudio.model.graph import reach
@@ -71,11 +71,16 @@ class Pattern:
                 if self.is_open(a, b) and self._is_implied(a, b) and self.direct(a, b):
                     waiting[b] = None
 
-    def completed(self, first: Sequence[int] = ()) -> Graph:
-        """Direct the open links too, adding no collider where that can be avoided; away from `first`."""
+    def completed(self, first: Sequence[int] = (), like: Collection[Arc] = ()) -> Graph:
+        """Direct the open links too, adding no collider where that can be avoided.
+
+        They go as in `like` where they can, and otherwise away from `first`.
+        """
         self.propagate()
         rank = {node: place for place, node in enumerate(first)}
-        for a, b in sorted(self.open_links(), key=lambda link: rank.get(link[0], len(rank))):
+        for a, b in sorted(
+            self.open_links(), key=lambda link: (link not in like, rank.get(link[0], len(rank)))
+        ):
             if self.direct(a, b) or self.direct(b, a):
                 self.propagate([b if a in self.parents[b] else a])
         return [sorted(parents) for parents in self.parents]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.kernels.structure.families import FORBIDDEN, REQUIRED
 from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, graph_of
-from bnstudio.learning.structure.g_test import NOBODY, Tester
+from bnstudio.learning.structure.g_squared import NOBODY, Tester
 from bnstudio.learning.structure.searcher import Task
 
 # Around a hub the sets of one size run to millions. So many are tried at each end of a link.

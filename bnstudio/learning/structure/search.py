@@ -11,7 +11,7 @@ from bnstudio.errors import QueryError
 from bnstudio.learning.structure import scored, trees
 from bnstudio.learning.structure.blanket import find_blanket, task_on
 from bnstudio.learning.structure.bootstrap import Strengths, bootstrap, is_open
-from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, pattern_of
+from bnstudio.learning.structure.equivalence import Arc, Graph, Pattern, arcs_of, graph_of, pattern_of
 from bnstudio.learning.structure.options import CLASSIFIERS, UNSCORED, SearchOptions
 from bnstudio.learning.structure.pc import pc
 from bnstudio.learning.structure.rules import check_knowledge, log_prior, place_in
@@ -30,6 +30,7 @@ class Found:
     """A graph over `task.cases.nodes`, which are in the order of their names.
 
     `on_all_rows` is the search's own graph. After a bootstrap, `graph` is the averaged one instead.
+    Where the data cannot tell an arc's direction, that among the `present` arcs stays.
     """
 
     task: Task
@@ -37,6 +38,7 @@ class Found:
     on_all_rows: Graph
     strengths: Strengths | None
     was_stopped: bool
+    present: frozenset[Arc] = frozenset()
 
     @cached_property
     def names(self) -> list[str]:
@@ -46,7 +48,10 @@ class Found:
     def graph(self) -> Graph:
         if self.strengths is None:
             return self.on_all_rows
-        return self.strengths.averaged(self.options.threshold, self.task.rules, self.on_all_rows)
+        like = {(a, b) for a, b in arcs_of(self.on_all_rows) if (b, a) not in self.present} | self.present
+        return self.strengths.averaged(
+            self.options.threshold, self.task.rules, graph_of(like, len(self.names))
+        )
 
     def at_threshold(self, threshold: float) -> "Found":
         return replace(self, options=replace(self.options, threshold=threshold))
@@ -120,7 +125,9 @@ def _search(options: SearchOptions, effort: float, task: Task) -> Graph:
     return scored.search_orders(task, effort)
 
 
-def find_graph(cases: Cases, options: SearchOptions, watch: Watch) -> Found:
+def find_graph(
+    cases: Cases, options: SearchOptions, watch: Watch, present: Collection[NamedArc] = ()
+) -> Found:
     """When the watcher's progress is cancelled, the best graph so far is returned."""
     if not cases.nodes or not cases.rows:
         have = f"{counted(len(cases.nodes), 'usable column')} and {counted(cases.rows, 'row')}"
@@ -140,11 +147,13 @@ def find_graph(cases: Cases, options: SearchOptions, watch: Watch) -> Found:
     if watch.progress.cancelled and options.method not in UNSCORED and len(arcs_of(graph)) < len(draft):
         graph = task.rules.graph_from(draft)
     tells_equals_apart = options.score.name == "k2" and options.method not in UNSCORED
-    if target is not None and options.method not in ("k2", *CLASSIFIERS) and not tells_equals_apart:
+    place_now = {name: v for v, name in enumerate(watch.names)}
+    like = frozenset((place_now[a], place_now[b]) for a, b in present if a in place_now and b in place_now)
+    if (like or target is not None) and options.method not in ("k2", *CLASSIFIERS) and not tells_equals_apart:
         # Of graphs that say the same, the one in which the outcome explains its findings reads best.
-        graph = _pattern(task, graph).completed([watch.names.index(target)])
+        graph = _pattern(task, graph).completed([] if target is None else [place_now[target]], like)
     strengths = None
     if options.bootstrap:
         on_resample = partial(_search, options, _EFFORT_ON_A_RESAMPLE)
         strengths = bootstrap(task, options.bootstrap, on_resample, partial(_undirected, task), graph)
-    return Found(task, options, graph, strengths, watch.progress.cancelled)
+    return Found(task, options, graph, strengths, watch.progress.cancelled, like)

@@ -99,7 +99,7 @@ class GraphWork(QObject):
             watch.progress = progress
             cases = cases_to_learn_from(dataset, project.network, progress)
             knowledge = project.knowledge.renamed({node.name: node.name for node in cases.nodes})
-            found = find_graph(cases, replace(options, knowledge=knowledge), watch)
+            found = find_graph(cases, replace(options, knowledge=knowledge), watch, project.network.arcs)
             _ = found.undirected, found.confidence  # worked out here, where it holds up nobody
             return found
 

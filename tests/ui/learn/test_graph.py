@@ -203,3 +203,20 @@ def test_choices_reach_the_search_and_bad_ones_are_named(researcher, user):
     researcher.accept()
     choices = {"score": "bdeu", "max_parents": 1, "prior": 2.5, "arc_prior": 0.1, "seed": 3}
     assert user.session.network == bn.learn(researcher.folder / "patients.csv", target="disease", **choices)
+
+
+@pytest.mark.parametrize("resamples", ["", "20"])
+def test_a_drawn_direction_stays_where_the_data_cannot_tell(researcher, user, resamples):
+    researcher.start()
+    for name in ("smoker", "age", "ward"):
+        user.bench.learn.source.change(
+            "Role", lambda r, name=name: recipe_edits.set_role(r, name, "left out")
+        )
+        user.settle()
+    researcher.learn()
+    user.click_button("None")
+    researcher.accept()
+    user.session.edit_network("Add arc", lambda n: edits.add_arc(n, n.node("cough").id, n.node("disease").id))
+    user.enter(researcher.panel.search.resamples, resamples)
+    researcher.learn()
+    assert researcher.lines == {("kept", "cough", "disease")}
