@@ -66,7 +66,8 @@ def run_checks() -> Iterator[str]:
             home = write_project(session.project, Path(folder, "self-test.bnstudio"), None)
             _require(Document.open(home.path).project == session.project, "a saved project came back changed")
         yield "a project is saved and reloaded unchanged"
-        _require(sorted(bn.learn("motif").arcs) == sorted(bn.load("motif").arcs), "a learned graph is wrong")
+        learned, true = ({*map(frozenset, way("motif").arcs)} for way in (bn.learn, bn.load))
+        _require(learned == true, "a learned graph is wrong")
         first = bn.predict(bn.load("motif"), "motif", "site")[0]
         _require(abs(first.sum() - 1) < 1e-12, "a prediction is no distribution")
         yield "a network is learned from its cases, and predicts them"

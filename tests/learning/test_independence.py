@@ -102,7 +102,7 @@ def test_pc_finds_a_collider_and_what_follows_from_it():
 
 @needs_shared
 def test_pc_finds_the_class_that_bnlearns_sample_was_drawn_from():
-    learned = bn.learn_in_full(SHARED / "data/learnintesting.csv", method="pc", target="A")
+    learned = bn.learn_in_full(SHARED / "data/learning_test.csv", method="pc", target="A")
     assert {a + b for a, b in learned.network.arcs} == {"AB", "AD", "CD", "BE", "FE"}
     assert learned.undirected == [("A", "B")]
 

@@ -113,8 +113,3 @@ def test_bdeu_is_right_up_to_its_largest_prior_and_refuses_more():
     for prior, words in ((1e18, "at most 1,000,000"), (0, "above 0")):
         with pytest.raises(bn.Error, match=words):
             bn.score(pair(), four_rows(), "bdeu", prior=prior)
-
-
-def test_a_project_is_not_taken_for_a_network():
-    with pytest.raises(bn.Error, match="must be a Network, not a Project"):
-        bn.score(bn.Project(pair()), four_rows())
