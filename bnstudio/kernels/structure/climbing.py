@@ -126,6 +126,25 @@ def _best_toggle(moves: Moves, child: int, step: int, noise: float) -> tuple[int
 
 
 @loop
+def _next_best(moves: Moves, child: int, but: int) -> float:
+    best = 0.0
+    for parent in range(moves.nodes):
+        change = moves.changes[child * moves.nodes + parent]
+        if change > best and parent != but and not _is_ancestor(moves, child, parent):
+            best = change
+    return best
+
+
+@loop
+def _is_better_turned(search: Search, moves: Moves, child: int, parent: int) -> bool:
+    """Where a new arc gains the same either way, the child should be the end that wants another parent."""
+    there, back = moves.changes[child * moves.nodes + parent], moves.changes[parent * moves.nodes + child]
+    if abs(there - back) > search.noise or _is_ancestor(moves, parent, child):
+        return False
+    return _next_best(moves, parent, child) > _next_best(moves, child, parent) + search.noise
+
+
+@loop
 def climb(scorer: Scorer, search: Search, moves: Moves, tenure: int, patience: int) -> None:
     """Take the best move while it gains. With `patience`, go on for that many that beat no record."""
     nodes, step, fruitless = moves.nodes, 0, 0
@@ -143,6 +162,8 @@ def climb(scorer: Scorer, search: Search, moves: Moves, tenure: int, patience: i
                     best, child, parent, reverse = change, node, other, True
         if child < 0 or fruitless > patience:
             return
+        if not (patience or reverse) and _is_better_turned(search, moves, child, parent):
+            child, parent = parent, child
         if _apply(scorer, search, moves, child, parent, reverse):
             step += 1
             fruitless = 0 if keep_if_best(search) else fruitless + 1
