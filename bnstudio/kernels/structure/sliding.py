@@ -117,7 +117,11 @@ def mark_of(order: Order) -> int:
 
 @loop
 def slide_disturbed(scorer: Scorer, search: Search, order: Order, origin: int) -> None:
-    """Until none is disturbed, or the graph is back at the one whose mark is `origin`."""
+    """Until none is disturbed, or the graph is back at the one whose mark is `origin`.
+
+    On a huge table, even one such round must end: it may take a few times the search's whole budget.
+    """
+    most_work = scorer.work[0] + 4 * search.most_work
     while True:
         count = 0
         for node in range(len(order.nodes)):
@@ -127,7 +131,7 @@ def slide_disturbed(scorer: Scorer, search: Search, order: Order, origin: int) -
                 order.moving[other] = node
                 count += 1
         for node in order.moving[:count]:
-            if is_stopped(scorer):
+            if is_stopped(scorer) or scorer.work[0] > most_work:
                 return
             _slide(scorer, search, order, node)
             if origin == 0:
