@@ -6,10 +6,12 @@ DATA is a folder with cleveland.csv and sachs_interventional.txt, by default ../
 import os
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.document.document import Document
 from bnstudio.model import recipe_edits
+from bnstudio.model.knowledge import Knowledge
 from bnstudio.model.project import Selection
 from bnstudio.ui.app import application
 from bnstudio.ui.self_test import settle
@@ -80,6 +82,12 @@ def cleveland(data):
     take(window, "table-bins", close=False)
     learn.learn_graph()
     take(window, "proposal", close=False)
+    others = tuple(name for name in learn.source.dataset.names if name not in ("Age", "Sex"))
+    window.session.edit(
+        "Tiers", replace(window.session.project, knowledge=Knowledge(tiers=(("Age", "Sex"), others)))
+    )
+    learn.learn_graph()
+    settle(window)
     learn.accept()
     take(window, "learned")
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint
 import bnstudio as bn
 from bnstudio.model.recipe_edits import label_values, set_cuts, set_positive
 from bnstudio.model.state_edits import rename_states
+from bnstudio.ui.dialogs import prompts
 from tests.ui.learn.conftest import write_patients
 
 
@@ -169,3 +170,19 @@ def test_a_file_that_lacks_columns_leaves_them_in_the_recipe(researcher, user, t
     saved = bn.load_project(tmp_path / "m.bnstudio")
     assert saved.outcome.name == "disease"
     assert bn.read_table(tmp_path / "patients.csv", recipe=saved.recipe).recipe == recipe
+
+
+def test_the_menu_appends_replays_and_predicts(researcher, user, answers, monkeypatch, tmp_path):
+    researcher.start().learn()
+    researcher.accept()
+    monkeypatch.setattr(
+        prompts, "tables_to_open", lambda *_: [write_patients(tmp_path / "more.csv", rows=70)]
+    )
+    for command, rows in (("Append files", 670), ("Replay the recipe on another file", 70)):
+        user.window.menus.actions[command].trigger()
+        user.settle()
+        assert user.bench.learn.source.dataset.rows == rows
+    answers.append(tmp_path / "out.csv")
+    user.window.menus.actions["Predict for another file"].trigger()
+    user.settle()
+    assert "disease for 70 cases" in user.messages
