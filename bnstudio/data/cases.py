@@ -36,6 +36,11 @@ class Cases:
         """For each node, whether any of its cells is missing."""
         return np.asarray(self.codes.max(axis=1, initial=0) == MISSING)
 
+    @cached_property
+    def hidden(self) -> set[int]:
+        """The places of the nodes whose cells are all missing."""
+        return {v for v in np.flatnonzero(self.has_gaps).tolist() if self.codes[v].min() == MISSING}
+
     def of_rows(self, rows: Ints) -> "Cases":
         set_in = self.set_in[rows] if len(self.set_in) else self.set_in
         return replace(self, codes=self.codes.take(rows, axis=1), set_in=set_in)

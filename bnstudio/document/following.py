@@ -75,7 +75,4 @@ def unseen_tables(network: Network, dataset: Dataset) -> set[int]:
     """
     seen = {network.node(name).id for name in matched_columns(dataset, network)}
     seen |= {n.id for n in network.nodes if not n.column and getattr(n.definition, "cases", None) is not None}
-    sound = (
-        n for n in network.nodes if n.definition and not (n.is_unfinished or n.definition.needs_checking)
-    )
-    return {node.id for node in sound if not seen.issuperset([node.id, *node.parents])}
+    return {n.id for n in network.nodes if n.is_settled and not seen.issuperset([n.id, *n.parents])}

@@ -76,6 +76,11 @@ class Node:
         """Whether its table is absent, or has a row that does not sum to one."""
         return self.definition is None or len(self.definition.unfinished_rows) > 0
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether its table is finished, and no guess that needs checking."""
+        return self.definition is not None and not (self.is_unfinished or self.definition.needs_checking)
+
     def continues(self, earlier: "Node") -> bool:
         """Whether this is that node after some edits, and not another that has its id."""
         return self.name == earlier.name or not set(self.state_keys).isdisjoint(earlier.state_keys)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import bnstudio as bn
-from bnstudio.learning.parameters.fitting import FitOptions, fit_cases, with_hidden_class
+from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
+from bnstudio.learning.parameters.mixture import with_hidden_class
 from bnstudio.model.edits import confirm
 from tests.learning.case_support import _, cases_of, drawn_cases, log_likelihood, pair
 from tests.support import each_seed, seeded_network

@@ -6,11 +6,10 @@ import numpy as np
 
 from bnstudio.data.cases import Cases
 from bnstudio.errors import ImpossibleFindings, ModelError
-from bnstudio.kernels.marks import MISSING, Floats, Ints
+from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.learning.parameters.em import Curves, Maximiser, Problem, Run, Watch
 from bnstudio.learning.parameters.expectation import case_numbers
 from bnstudio.learning.parameters.families import Families, log_weighted
-from bnstudio.learning.parameters.mixture import with_hidden_class
 from bnstudio.learning.parameters.options import FitOptions
 from bnstudio.learning.parameters.possibility import impossible_rows
 from bnstudio.learning.parameters.priors import posterior_tables, prior_notes, prior_of
@@ -21,7 +20,7 @@ from bnstudio.model.table import Table, check_shape
 from bnstudio.progress import UNWATCHED, Progress
 from bnstudio.wording import counted, listed, quoted
 
-__all__ = ["Curves", "FitOptions", "Fitted", "fit_cases", "with_hidden_class"]
+__all__ = ["Curves", "FitOptions", "Fitted", "fit_cases"]
 
 _DEFAULTS = FitOptions()
 
@@ -67,7 +66,7 @@ def fit_cases(
             f"The locked tables give a probability of zero to {case_numbers(impossible)}, "
             f"so {counted(len(impossible), 'case')} could not be used."
         )
-    hidden = {v for v in np.flatnonzero(cases.has_gaps).tolist() if cases.codes[v].min() == MISSING}
+    hidden = cases.hidden
     untold = _untold(families, hidden if cases.rows else set(range(len(network))))
     if untold:
         families = families.where(scope[-1] not in untold for scope in families.scopes)

@@ -11,6 +11,7 @@ from bnstudio.learning.parameters.fitting import Fitted, fit_cases
 from bnstudio.learning.parameters.options import FitOptions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
+from bnstudio.model.recipe import Recipe
 from bnstudio.progress import UNWATCHED, Progress
 
 
@@ -18,8 +19,8 @@ class FitWarning(UserWarning):
     """EM did not converge, or some cases could not be used."""
 
 
-def as_dataset(data: object, progress: Progress) -> Dataset:
-    return data if isinstance(data, Dataset) else read_table(data, progress=progress)
+def as_dataset(data: object, progress: Progress, recipe: Recipe | None = None) -> Dataset:
+    return data if isinstance(data, Dataset) else read_table(data, recipe=recipe, progress=progress)
 
 
 def network_and_data(model: Network | Project, data: object, progress: Progress) -> tuple[Network, Dataset]:
@@ -27,9 +28,7 @@ def network_and_data(model: Network | Project, data: object, progress: Progress)
     if not isinstance(model, Network | Project):
         raise QueryError(f"The first argument must be a Network or a Project, not a {type(model).__name__}.")
     project = model if isinstance(model, Project) else Project(model)
-    return project.network, data if isinstance(data, Dataset) else read_table(
-        data, recipe=project.recipe, progress=progress
-    )
+    return project.network, as_dataset(data, progress, project.recipe)
 
 
 def warn_of(fitted: Fitted) -> None:

@@ -4,15 +4,10 @@ import numpy as np
 
 from bnstudio.kernels.marks import Floats
 from bnstudio.learning.parameters.families import Families
-from bnstudio.model.node import Node
 
 # The share of a start that is random. A little lifts zeros, which EM could never leave. A lot is needed
 # where a hidden node's states are alike, because near that saddle EM moves too slowly to be told from done.
 _A_LITTLE, _A_LOT = 0.02, 0.5
-
-
-def _is_written(node: Node) -> bool:
-    return node.definition is not None and not node.is_unfinished and not node.definition.needs_checking
 
 
 def _has_meaning(families: Families, hidden: int) -> bool:
@@ -21,7 +16,7 @@ def _has_meaning(families: Families, hidden: int) -> bool:
     effects = [
         np.moveaxis(families.network.table(node.name), scope.index(hidden), 0).reshape(size, -1)
         for node, scope in zip(families.nodes, families.scopes, strict=True)
-        if hidden in scope[:-1] and _is_written(node)
+        if hidden in scope[:-1] and node.is_settled
     ]
     return bool(effects) and len({state.tobytes() for state in np.hstack(effects).round(2)}) == size
 
@@ -38,7 +33,7 @@ class Starts:
         self.first_is_informed = bool(meaningful)
         parts = families.split(self._first), families.split(self._first_share)
         for node, scope, table, share in zip(families.nodes, families.scopes, *parts, strict=True):
-            if meaningful.intersection(scope) and _is_written(node):
+            if meaningful.intersection(scope) and node.is_settled:
                 table[...] = families.network.table(node.name)
             if hidden.intersection(scope) - meaningful:
                 share[...] = _A_LOT

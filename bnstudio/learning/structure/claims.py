@@ -7,7 +7,7 @@ import numpy as np
 
 from bnstudio.data.cases import Cases
 from bnstudio.errors import QueryError
-from bnstudio.kernels.marks import MISSING, Ints
+from bnstudio.kernels.marks import Ints
 from bnstudio.learning.checks import check_share
 from bnstudio.learning.structure.g_squared import NOBODY, Tester
 from bnstudio.learning.structure.scoring import graph_in
@@ -69,8 +69,7 @@ def _claims(network: Network, cases: Cases) -> Ints:
     for v, family in enumerate(graph):
         parents[v, : len(family)] = family
         is_parent[v, family] = is_above[v, list(reach([v], graph.__getitem__))] = True
-    hidden = set(np.flatnonzero(cases.codes.min(axis=1, initial=MISSING) == MISSING).tolist())
-    rows = [math.inf if hidden & {*ps} else math.prod(cases.sizes[ps].tolist()) for ps in graph]
+    rows = [math.inf if cases.hidden & {*ps} else math.prod(cases.sizes[ps].tolist()) for ps in graph]
     rank = np.argsort(sorted(range(count), key=lambda v: (rows[v], names[v])))
     a, b = np.nonzero(np.triu(~is_parent & ~is_parent.T, 1))
     takes_b = is_above[b, a] | (~is_above[a, b] & (rank[b] < rank[a]))

@@ -94,8 +94,6 @@ def check_knowledge(knowledge: Knowledge) -> None:
         if parent == child:
             raise ModelError(f"{quoted(child)} cannot be its own parent: that is a cycle.")
     for parent, child in knowledge.required:
-        if (parent, child) in knowledge.forbidden:
-            raise ModelError(f"{parent} → {child} is both required and forbidden.")
         if tier_of.get(parent, 0) > tier_of.get(child, math.inf):
             raise ModelError(f"{parent} → {child} is required, but points back to an earlier tier.")
     ids = {name: i for i, name in enumerate(sorted({name for arc in knowledge.required for name in arc}))}

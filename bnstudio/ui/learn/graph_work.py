@@ -51,6 +51,7 @@ class GraphWork(QObject):
     def _forget(self) -> None:
         self.proposal: Proposal | None = None
         self.scores: Scores | Error | None = None
+        self._known_scores: dict[frozenset[NamedArc], float] = {}  # with gaps, each takes a run of EM
         self._watch: Watch | None = None
         self._dataset: Dataset | None = None
         self._fitting_nodes: list[list[object]] = []  # those of the networks that the proposal was made for
@@ -104,6 +105,7 @@ class GraphWork(QObject):
             return found
 
         def done(found: Found) -> None:
+            self._known_scores = {}
             self._watch, self._dataset, self._fitting_nodes = None, dataset, [_nodes_of(project.network)]
             self._propose(
                 Proposal(
@@ -141,10 +143,17 @@ class GraphWork(QObject):
             self.changed.emit()
 
     def _propose(self, proposal: Proposal) -> None:
+        known = self._known_scores
+
+        def score(arcs: list[NamedArc], progress: Progress) -> float:
+            if (key := frozenset(arcs)) not in known:
+                known[key] = proposal.score_with(arcs, progress)
+            return known[key]
+
         def work(progress: Progress) -> Scores:
             proposal.graph()  # says so if the arcs that are taken form a cycle
-            present = proposal.score_with(proposal.present_arcs, progress) if proposal.present_arcs else None
-            return Scores(present, proposal.score_with(proposal.arcs, progress))
+            present = score(proposal.present_arcs, progress) if proposal.present_arcs else None
+            return Scores(present, score(proposal.arcs, progress))
 
         def arrive(scores: Scores | Error) -> None:
             self.scores = scores

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -136,7 +137,7 @@ class TableSource(QObject):
 
     def append(self, paths: Paths) -> None:
         if (recipe := self.recipe) and recipe.sources:
-            self.edit("Append files", replace(recipe, sources=recipe.sources + _sources(paths)))
+            self.edit("Append files", reduce(recipe_edits.append_file, paths, recipe))
         else:
             self.open(paths)
 

@@ -1,5 +1,7 @@
 import threading
 
+import openpyxl
+
 import bnstudio as bn
 from bnstudio.data import restoring
 from bnstudio.document.document import Document
@@ -116,3 +118,18 @@ def test_a_table_that_is_being_opened_wins_over_the_remembered_one(clinic, monke
         gate.set()
         clinic.user.settle()
         assert source.dataset.rows == rows
+
+
+def test_another_sheet_is_chosen(preview):
+    book = openpyxl.Workbook()
+    for name, rows in (("First", 30), ("Second", 25)):
+        sheet = book.create_sheet(name)
+        for cells in [[name, "ward"], *([("yes", "no")[row % 2], "east"] for row in range(rows))]:
+            sheet.append(cells)
+    book.save(preview.folder / "book.xlsx")
+    preview.source.open([preview.folder / "book.xlsx"])
+    preview.user.settle()
+    assert preview.source.dataset.names == ["First", "ward"]
+    preview.user.click(preview.page.reading_switch)
+    preview.user.choose(preview.reading.sheet, "Second")
+    assert (preview.source.dataset.names, preview.source.dataset.rows) == (["Second", "ward"], 25)
