@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from bnstudio.errors import Cancelled, Error, TooLarge
 from bnstudio.inference.queries import infer
@@ -11,16 +12,30 @@ from bnstudio.model.findings import Finding, query_arguments
 from bnstudio.model.network import Network
 from bnstudio.progress import Progress
 
+if TYPE_CHECKING:
+    from bnstudio.inference.sampling.estimates import Estimates
+
 
 @dataclass(frozen=True)
 class Beliefs:
-    """They carry the network and the findings that they were computed from."""
+    """They carry the network and the findings that they were computed from.
+
+    `posterior` and `prior` are always exact. Approximate beliefs have a field of their own, so that they
+    cannot be used by mistake.
+    """
 
     network: Network
     findings: Mapping[int, Finding]
     posterior: Posteriors | None = None
     prior: Posteriors | None = None  # with no findings
     error: Error | None = None
+    estimates: "Estimates | None" = None
+    is_refining: bool = False  # better estimates are on their way
+    prior_is_too_large: bool = False
+
+    @property
+    def is_too_large(self) -> bool:
+        return isinstance(self.error, TooLarge)
 
     def are_for(self, network: Network, findings: Mapping[int, Finding]) -> bool:
         return self.network is network and self.findings == findings
@@ -34,7 +49,7 @@ class Beliefs:
         return replace(self, network=network) if same else self
 
     def prior_weights(self) -> Weights:
-        """For averaging over a parent. Never the posterior, which would put findings into the model."""
+        """For averaging over a parent. Never the posterior or an estimate, which would enter the model."""
         prior = self.prior
         return {node.id: prior.array(node.name) for node in self.network.nodes} if prior else {}
 
@@ -42,12 +57,14 @@ class Beliefs:
 def compute(
     network: Network, findings: Mapping[int, Finding], earlier: Beliefs, progress: Progress
 ) -> Beliefs:
-    prior = earlier.prior if earlier.network is network else None
+    is_same = earlier.network is network
+    prior, refused = earlier.prior if is_same else None, is_same and earlier.prior_is_too_large
     try:
-        if prior is None:
+        if prior is None and not (refused and findings):
             try:
-                prior = infer(network, progress=progress)
+                prior, refused = infer(network, progress=progress), False
             except TooLarge:
+                refused = True
                 if not findings:  # findings may cut the network down to size
                     raise
         seen, done = query_arguments(network, findings)
@@ -55,5 +72,5 @@ def compute(
     except Cancelled:
         raise
     except Error as error:
-        return Beliefs(network, findings, None, prior, error.with_traceback(None))
-    return Beliefs(network, findings, posterior, prior)
+        return Beliefs(network, findings, None, prior, error.with_traceback(None), prior_is_too_large=refused)
+    return Beliefs(network, findings, posterior, prior, prior_is_too_large=refused)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +11,7 @@ from bnstudio.document.beliefs import Beliefs, compute
 from bnstudio.document.case import Case
 from bnstudio.document.document import Document
 from bnstudio.errors import Error
+from bnstudio.inference.results import Posteriors
 from bnstudio.model.edits import Weights
 from bnstudio.model.findings import Finding
 from bnstudio.model.network import Network
@@ -17,6 +19,9 @@ from bnstudio.model.node import Node
 from bnstudio.model.project import Project, Selection
 from bnstudio.ui.jobs import Jobs
 from bnstudio.wording import listed
+
+if TYPE_CHECKING:
+    from bnstudio.inference.sampling.estimates import Estimates
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Session(QObject):
     edited = Signal()
     question_changed = Signal()  # the network, the findings or the target
     beliefs_changed = Signal()
+    shown_beliefs_changed = Signal()
     selection_changed = Signal()
     spotlight_changed = Signal()
     saved = Signal()
@@ -55,6 +61,8 @@ class Session(QObject):
         self.selection = Selection()
         self.spotlight: Spotlight | None = None
         self.beliefs = Beliefs(Network(), {})
+        self._stand_in: Beliefs | None = None
+        self.beliefs_changed.connect(self.shown_beliefs_changed)
 
     @property
     def project(self) -> Project:
@@ -78,6 +86,28 @@ class Session(QObject):
     def beliefs_are_current(self) -> bool:
         return self.beliefs.are_for(self.network, self.case.findings)
 
+    @property
+    def shown_beliefs(self) -> Beliefs:
+        """What the bars show: the usual beliefs, unless estimates stand in for them."""
+        return replace(self._stand_in, prior=self._prior) if self._stand_in else self.beliefs
+
+    @property
+    def _prior(self) -> Posteriors | None:
+        return self.beliefs.prior if self.beliefs.network is self.network else None
+
+    def show_estimates(self, estimates: "Estimates | None", *, blank: bool = False) -> None:
+        """Show these in place of the usual beliefs, until None is given or the network or findings change.
+
+        With `blank`, None leaves the bars empty, as before a first sample.
+        """
+        had_one = self._stand_in is not None
+        has_one = blank or estimates is not None
+        self._stand_in = Beliefs(self.network, self.case.findings, estimates=estimates) if has_one else None
+        if had_one != has_one and self.beliefs.is_too_large:  # the offer to sample comes or goes
+            self.beliefs_changed.emit()
+        elif had_one or has_one:
+            self.shown_beliefs_changed.emit()
+
     def prior_weights(self) -> Weights:
         return self.beliefs.prior_weights() if self.beliefs.network is self.network else {}
 
@@ -86,6 +116,7 @@ class Session(QObject):
         self.jobs.drop_all()
         self.document, self.is_open = document or Document(), document is not None
         self.selection, self.spotlight, self.beliefs = Selection(), None, Beliefs(Network(), {})
+        self._stand_in = None
         self.opened.emit()
         self._announce(question=True, edit=True)
 
@@ -156,6 +187,8 @@ class Session(QObject):
         self.spotlight_changed.emit()
 
     def _announce(self, *, question: bool, edit: bool) -> None:
+        if self._stand_in and not self._stand_in.are_for(self.network, self.case.findings):
+            self._stand_in = None
         if edit:
             self.beliefs = self.beliefs.carried_to(self.network)
             self.edited.emit()

@@ -58,7 +58,7 @@ class Canvas(Camera):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         session.opened.connect(self._show_document)
         session.edited.connect(self._reconcile)
-        session.beliefs_changed.connect(self._forget_looks)
+        session.shown_beliefs_changed.connect(self._forget_looks)
         session.selection_changed.connect(self._show_selection)
         session.spotlight_changed.connect(self.update)
         session.reveal_asked.connect(self.reveal)
@@ -78,7 +78,7 @@ class Canvas(Camera):
     def look(self, box: NodeBox) -> Look:
         if box.node.id not in self._looks:
             session = self.session
-            self._looks[box.node.id] = look_of(box.node, session.network, session.case, session.beliefs)
+            self._looks[box.node.id] = look_of(box.node, session.network, session.case, session.shown_beliefs)
         return self._looks[box.node.id]
 
     def selected_area(self) -> QRect:

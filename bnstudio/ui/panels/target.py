@@ -64,7 +64,7 @@ class TargetPanel(QWidget):
         self.setLayout(column(label("Target", "heading"), self.picker, self._hint, self._result))
         self.picker.activated.connect(lambda: session.set_target(self.picker.node_id))
         session.question_changed.connect(lambda: self.picker.show_nodes(session.network, session.case.target))
-        session.beliefs_changed.connect(self._refresh)
+        session.shown_beliefs_changed.connect(self._refresh)
 
     def _follow(self, index: int) -> None:
         if (target := self._session.case.target) is not None:
@@ -74,7 +74,7 @@ class TargetPanel(QWidget):
     def _refresh(self) -> None:
         session = self._session
         node = None if session.case.target is None else session.network.by_id[session.case.target]
-        look = node and look_of(node, session.network, session.case, session.beliefs)
+        look = node and look_of(node, session.network, session.case, session.shown_beliefs)
         self._hint.setVisible(node is None)
         self._result.setVisible(bool(look and look.beliefs))
         if not (node and look and look.beliefs):
