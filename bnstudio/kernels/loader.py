@@ -13,6 +13,8 @@ from types import ModuleType
 from bnstudio.kernels import cache
 from bnstudio.progress import UNWATCHED, Progress
 
+THREADS = min(os.cpu_count() or 1, 8)
+
 
 class KernelSet:
     """The kernels of one package, compiled together. `uses` names the other packages that they call."""
@@ -81,3 +83,4 @@ EXACT = KernelSet("exact")
 COUNTING = KernelSet("counting")
 STRUCTURE = KernelSet("structure", "counting")
 CASES = KernelSet("cases", "exact")
+SAMPLING = KernelSet("sampling", "exact")

@@ -1,16 +1,18 @@
 """Marks functions for compilation without importing numba, and names the array types they use."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+# An array has one axis, unless it is annotated with more.
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Offsets = NDArray[np.uint32]
 Shorts = NDArray[np.int16]
-Codes = NDArray[np.uint8]  # a table of cases: a state for each column and row
+Words = NDArray[np.uint64]
+Codes = Annotated[NDArray[np.uint8], 2]  # a table of cases: a state for each column and row
 
 MISSING = 255  # the code of an empty cell
 

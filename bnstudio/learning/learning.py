@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from bnstudio.checks import check_number, check_share
 from bnstudio.data.cases import Cases
 from bnstudio.data.dataset import Dataset
 from bnstudio.data.encoding import encode
 from bnstudio.data.matching import encode_for
 from bnstudio.errors import QueryError
 from bnstudio.kernels.loader import CASES
-from bnstudio.learning.checks import check_number, check_share
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted, fit_cases
 from bnstudio.learning.parameters.from_data import as_dataset, network_and_data, warn_of
 from bnstudio.learning.structure.claims import Verdict, check_claims

@@ -25,7 +25,7 @@ _SAFE_PRODUCT = 1e-290
 
 
 @loop
-def _slice(factors: Factors, f: int, domains: Domains, states: Ints, table: Floats, logs: bool) -> None:
+def slice_factor(factors: Factors, f: int, domains: Domains, states: Ints, table: Floats, logs: bool) -> None:
     """Write out a factor over the states that are still possible."""
     scope = factors.scopes[factors.scope_starts[f] : factors.scope_starts[f + 1]]
     column_slots = domains.slots[factors.state_starts[scope[-1]] :]
@@ -52,12 +52,12 @@ def load_tables(
         w.least[t] = factors.least[t] if t < tree.joint else 0.0
         if t < tree.joint and kinds[t] == ANCHORED and tree.starts[t] == tree.starts[t + 1]:
             constant = w.arena[tree.arena_cells :]
-            _slice(factors, t, domains, w.states, constant, logs)
+            slice_factor(factors, t, domains, w.states, constant, logs)
             log_constant += constant[0] if logs else math.log(constant[0])
         elif tree.place[t] >= 0:
             table = w.arena[tree.place[t] : tree.place[t] + tree.cells[t]]
             if t < tree.joint:
-                _slice(factors, t, domains, w.states, table, logs)
+                slice_factor(factors, t, domains, w.states, table, logs)
             elif t > tree.joint:
                 v = tree.members[tree.starts[t]]
                 for s in range(factors.state_starts[v], factors.state_starts[v + 1]):

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
+from bnstudio.kernels.chance import below
 from bnstudio.kernels.marks import Floats, Ints, floats, inlined, ints, kernel, loop
 from bnstudio.kernels.structure.families import REQUIRED, Scorer, family_score, has_parent, is_stopped, toggle
 from bnstudio.kernels.structure.gains import find_gains
 from bnstudio.kernels.structure.state import (
     Search,
-    below,
     copy_graph,
     keep_if_best,
     sort_parents_first,

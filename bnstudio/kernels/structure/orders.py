@@ -6,6 +6,7 @@ round, the nodes that this disturbed slide again, and the result is kept unless 
 
 import numpy as np
 
+from bnstudio.kernels.chance import below
 from bnstudio.kernels.marks import Ints, floats, ints, kernel, loop
 from bnstudio.kernels.structure.families import (
     FORBIDDEN,
@@ -21,7 +22,6 @@ from bnstudio.kernels.structure.parents import Wishes, may_want
 from bnstudio.kernels.structure.sliding import Order, adopt, mark_of, slide_disturbed, try_out
 from bnstudio.kernels.structure.state import (
     Search,
-    below,
     copy_graph,
     keep_if_best,
     sort_parents_first,

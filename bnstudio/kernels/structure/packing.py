@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.kernels.counting.cells import CHUNK, LANES, find_cells
-from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts, loop
+from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts, Words, loop
 from bnstudio.progress import CANCELLED
 
-Words = NDArray[np.uint64]
-Bytes = np.ndarray[tuple[int], np.dtype[np.uint8]]
+Bytes = NDArray[np.uint8]
 
 COUNTERS_IN_A_WORD, WORDS_AT_ONCE = 16, 4
 # Of a block, on average: each cell costs as much as several rows.

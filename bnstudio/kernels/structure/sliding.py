@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bnstudio.kernels.chance import below, uniform
 from bnstudio.kernels.marks import Floats, Ints, loop
 from bnstudio.kernels.structure.families import (
     REQUIRED,
@@ -13,7 +14,7 @@ from bnstudio.kernels.structure.families import (
     toggle,
 )
 from bnstudio.kernels.structure.parents import Wishes, may_want, settle
-from bnstudio.kernels.structure.state import Families, Search, below, keep_if_best, uniform
+from bnstudio.kernels.structure.state import Families, Search, keep_if_best
 
 # A node stops sliding at the first step that loses: the families beyond are many, and seldom better.
 _MOST_LOSSES = 1

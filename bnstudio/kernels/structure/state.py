@@ -1,18 +1,13 @@
 """What every search has: its graph, the best so far, and a source of chance."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from bnstudio.kernels.marks import Floats, Ints, loop
+from bnstudio.kernels.chance import uniform
+from bnstudio.kernels.marks import Floats, Ints, Words, loop
 from bnstudio.kernels.structure.families import copy_family
-from bnstudio.kernels.structure.packing import Words
 
-Families = np.ndarray[tuple[int, int], np.dtype[np.int64]]  # a family in each row
-
-_STEP, _MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95)
-_HALF, _ELEVEN = np.uint64(32), np.uint64(11)
+Families = Annotated[Ints, 2]  # a family in each row
 
 
 class Search(NamedTuple):
@@ -26,20 +21,6 @@ class Search(NamedTuple):
     noise: float  # differences of scores below this are rounding
     most_work: float
     chance: Words
-
-
-@loop
-def uniform(chance: Words) -> float:
-    """Above 0 and below 1, from a counter that is mixed by multiplying and shifting."""
-    chance[0] += _STEP
-    bits = (chance[0] ^ chance[0] >> _HALF) * _MIX
-    bits = (bits ^ bits >> _HALF) * _MIX
-    return (float(bits >> _ELEVEN) + 0.5) / (2.0**53 + 2)
-
-
-@loop
-def below(chance: Words, limit: int) -> int:
-    return int(uniform(chance) * limit)
 
 
 @loop

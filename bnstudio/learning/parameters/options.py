@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from bnstudio.checks import check_choice, check_number, check_whole
 from bnstudio.errors import QueryError
-from bnstudio.learning.checks import check_choice, check_number, check_whole
 
 PRIOR_SOURCES = ("uniform", "tables", "counts")
 RESTARTS_WITH_HIDDEN_NODES = 9

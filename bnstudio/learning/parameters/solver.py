@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,13 +16,12 @@ from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit
 from bnstudio.kernels.cases.groups import HOPELESS_CELLS
 from bnstudio.kernels.cases.rows import CHECK, COUNT, COUNT_ALL, DRAW, IMPOSSIBLE, PREDICT, TOO_LARGE
 from bnstudio.kernels.cases.survey import Graph
-from bnstudio.kernels.loader import CASES
+from bnstudio.kernels.loader import CASES, THREADS
 from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints, Offsets, Shorts
 from bnstudio.learning.parameters.families import Families
 from bnstudio.progress import Progress
 from bnstudio.wording import amount, byte_size
 
-THREADS = min(os.cpu_count() or 1, 8)
 # Chunks never depend on the threads, so that sums and draws are the same on every machine.
 _CHUNKS, _FEWEST_CELLS, _MOST_CELLS = 8, 2**15, 2**20
 _BYTES_FOR_A_CELL = 12  # a number and an offset

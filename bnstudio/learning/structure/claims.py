@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bnstudio.checks import check_share
 from bnstudio.data.cases import Cases
 from bnstudio.errors import QueryError
 from bnstudio.kernels.marks import Ints
-from bnstudio.learning.checks import check_share
 from bnstudio.learning.structure.g_squared import NOBODY, Tester
 from bnstudio.learning.structure.scoring import graph_in
 from bnstudio.model.graph import reach

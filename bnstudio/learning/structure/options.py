@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bnstudio.checks import check_choice, check_number, check_share, check_whole
 from bnstudio.errors import QueryError
-from bnstudio.learning.checks import check_choice, check_number, check_share, check_whole
 from bnstudio.learning.structure.scores import Score
 from bnstudio.model.knowledge import Knowledge
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bnstudio.checks import check_choice, check_number
 from bnstudio.errors import QueryError
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.structure.terms import BDEU, K2, LIKELIHOOD, Formula
-from bnstudio.learning.checks import check_choice, check_number
 
 TITLES = {"bic": "BIC", "aic": "AIC", "log-likelihood": "Log-likelihood", "bdeu": "BDeu", "k2": "K2"}
 # Beyond this, the score is a small difference of huge logarithms, and rounding takes it over.
