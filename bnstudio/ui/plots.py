@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bnstudio.model.definition import Array
+from bnstudio.ui import plot_legend as legend
 from bnstudio.ui import theme
-from bnstudio.ui.canvas.node_painter import LEFT, RIGHT, elided
+from bnstudio.ui.canvas.node_painter import RIGHT, elided
+from bnstudio.ui.plot_legend import LINE, curve_pen, paint_pin
 from bnstudio.ui.theme import colour
+from bnstudio.wording import power_of_ten
 
-_LINE, _SAMPLE, _MOST_POINTS = 16, 20, 600
-_DASHES: tuple[list[float], ...] = ([], [4, 3], [1, 2], [6, 2, 1, 2])
+_SAMPLE, _MOST_POINTS = 20, 600
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -35,13 +38,33 @@ class Mark(NamedTuple):
     x: float
 
 
+class Level(NamedTuple):
+    """A level line, such as a true value."""
+
+    text: str
+    y: float
+
+
+class Band(NamedTuple):
+    """A shaded range. The curves and levels set the axes, so a very wide band runs off the plot."""
+
+    name: str
+    x: Array
+    low: Array
+    high: Array
+
+
 class Scale(NamedTuple):
-    """Maps the numbers from `low` to `high` onto the pixels from `start` to `end`."""
+    """Maps the numbers from `low` to `high` onto the pixels from `start` to `end`.
+
+    A logarithmic scale holds the logarithms, to base ten, of the numbers that its ticks show.
+    """
 
     low: float
     high: float
     start: float
     end: float
+    is_log: bool = False
 
     def pixel(self, number: float) -> float:
         return self.start + (number - self.low) / (self.high - self.low) * (self.end - self.start)
@@ -53,12 +76,20 @@ class Scale(NamedTuple):
         """
         >>> [text for _, text in Scale(0, 1, 0, 200).ticks(80)]
         ['0', '0.5', '1']
+        >>> [text for _, text in Scale(-5, 6, 0, 200, is_log=True).ticks(80)]
+        ['10⁻⁵', '1', '10⁵']
         """
         least = (self.high - self.low) / max(abs(self.end - self.start) / pixels_apart, 2)
         power = 10.0 ** math.floor(math.log10(least))
-        step = max(next(power * k for k in (1, 2, 5, 10) if power * k >= least), whole)
+        step = max(next(power * k for k in (1, 2, 5, 10) if power * k >= least), whole or self.is_log)
         steps = range(math.ceil(self.low / step - 1e-6), math.floor(self.high / step + 1e-6) + 1)
+        if self.is_log:
+            return [(k * step, _decade(round(k * step))) for k in steps]
         return [(k * step, f"{k * step:,.12g}".replace("-", "−")) for k in steps]
+
+
+def _decade(power: int) -> str:
+    return f"{10.0**power:,g}" if abs(power) < 4 else power_of_ten(power).rpartition(" ")[2]
 
 
 def span_of(low: float, high: float) -> tuple[float, float]:
@@ -76,11 +107,27 @@ def paint_x_ticks(painter: QPainter, scale: Scale, y: float, *, whole: bool = Fa
     for number, text in scale.ticks(max(48, widest + 14), whole=whole):
         width = painter.fontMetrics().horizontalAdvance(text) + 2
         left = min(max(scale.pixel(number) - width / 2, 0), painter.window().width() - width)
-        painter.drawText(QRectF(left, y + 2, width, _LINE), _CENTRED, text)
+        painter.drawText(QRectF(left, y + 2, width, LINE), _CENTRED, text)
 
 
-def _drawable(curve: Curve) -> tuple[Array, Array]:
-    x, y = np.asarray(curve.x, float), np.asarray(curve.y, float)
+def _along(numbers: ArrayLike, is_log: bool) -> Array:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log10(np.asarray(numbers, float)) if is_log else np.asarray(numbers, float)
+
+
+def _range(numbers: Array, is_log: bool) -> tuple[float, float]:
+    """A logarithmic range holds two powers of ten at least, so that it can be read."""
+    low, high = span_of(numbers.min(), numbers.max())
+    if is_log and math.floor(high) <= math.ceil(low):
+        return math.floor(low), math.ceil(high)
+    return low, high
+
+
+def _pixels(across: Scale, up: Scale, x: Array, y: Array) -> list[QPointF]:
+    return list(map(QPointF, map(across.pixel, x.tolist()), map(up.pixel, y.tolist())))
+
+
+def _drawable(x: Array, y: Array) -> tuple[Array, Array]:
     kept = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     if len(kept) > _MOST_POINTS:
         runs = np.array_split(kept, _MOST_POINTS // 2)
@@ -89,27 +136,16 @@ def _drawable(curve: Curve) -> tuple[Array, Array]:
     return x[kept], y[kept]
 
 
-def _pen(place: int) -> QPen:
-    shades = theme.current()
-    pen = QPen(colour((shades.bar, shades.text, shades.warning, shades.muted)[place % 4]))
-    pen.setWidthF(1.5 if place else 2.4)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    if dashes := _DASHES[(place + place // 4) % 4]:
-        pen.setDashPattern(dashes)
-    return pen
-
-
-def _paint_pin(painter: QPainter, place: int, centre: QPointF) -> None:
-    """The head of a mark: a dot, then a ring, so that they differ in more than colour."""
-    ink = _pen(place).color()
-    painter.setPen(QPen(ink, 1.4))
-    painter.setBrush(colour(theme.current().surface) if place % 2 else ink)
-    painter.drawEllipse(centre, 3.2, 3.2)
-
-
 class Plot(QWidget):
-    def __init__(self, accessible_name: str) -> None:
+    """The first curve is the main one, and drawn thicker, unless the curves are `peers`."""
+
+    def __init__(
+        self, accessible_name: str, *, log_x: bool = False, log_y: bool = False, peers: bool = False
+    ) -> None:
         super().__init__()
+        self.log_x, self._log_y, self._peers = log_x, log_y, peers
+        self.levels: list[Level] = []
+        self.band: Band | None = None
         self.empty_text = ""
         self.curves: list[Curve] = []
         self.marks: list[Mark] = []
@@ -125,13 +161,15 @@ class Plot(QWidget):
         return QSize(160, 90)
 
     def show_curves(
-        self, curves: Sequence[Curve], marks: Sequence[Mark] = (), x_label: str = "", y_label: str = ""
-    ) -> None:
+        self, curves: Sequence[Curve], marks: Sequence[Mark] = (), x_label: str = "", y_label: str = "",
+        *, levels: Sequence[Level] = (), band: Band | None = None,
+    ) -> None:  # fmt: skip
         """Plain tuples will do: (name, x, y) for a curve, and (text, x) for a mark."""
         self.curves, self.marks = [Curve(*c) for c in curves], [Mark(*m) for m in marks]
-        self._points = [_drawable(curve) for curve in self.curves]
+        self.levels, self.band = list(levels), band
+        self._points = [_drawable(_along(x, self.log_x), _along(y, self._log_y)) for _, x, y in self.curves]
         self._x_label, self._y_label = x_label, y_label
-        words = [y_label, x_label, *(c.name for c in self.curves), *(mark.text for mark in self.marks)]
+        words = [y_label, x_label, *(part[0] for part in (*self.curves, *self.levels, *self.marks))]
         self.setAccessibleDescription(". ".join(filter(None, words)) if curves else self.empty_text)
         self.update()
 
@@ -141,67 +179,85 @@ class Plot(QWidget):
             painter.setFont(theme.font(11))
             if not any(len(x) for x, _ in self._points):
                 painter.setPen(colour(theme.current().muted))
-                painter.drawText(self.rect(), _CENTRED, self.empty_text)
+                wrapped = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect(), wrapped, self.empty_text)
                 return
             across, up = self._paint_axes(painter, self._paint_legend(painter) + 8)
-            for place, (x, y) in enumerate(self._points):
-                points = list(map(QPointF, map(across.pixel, x.tolist()), map(up.pixel, y.tolist())))
-                painter.setPen(_pen(place))
+            if self.band:
+                self._paint_band(painter, self.band, across, up)
+            for y in map(up.pixel, self._heights.tolist()):
+                legend.paint_level(painter, QLineF(across.start, y, across.end, y))
+            for place, (x, heights) in enumerate(self._points):
+                points = _pixels(across, up, x, heights)
+                painter.setPen(self._pen(place))
                 painter.drawPolyline(points)
                 if len(points) == 1:
-                    _paint_pin(painter, place, points[0])
-            for place, mark in enumerate(self.marks):
-                at = across.pixel(mark.x)
-                painter.setPen(QPen(_pen(place).color(), 0.8))
+                    paint_pin(painter, place, points[0])
+            for place, at in enumerate(map(across.pixel, self._marked.tolist())):
+                painter.setPen(QPen(curve_pen(place).color(), 0.8))
                 painter.drawLine(QLineF(at, up.end, at, up.start))
-                _paint_pin(painter, place, QPointF(at, up.start))
+                paint_pin(painter, place, QPointF(at, up.start))
+
+    @property
+    def _heights(self) -> Array:
+        return _along([level.y for level in self.levels], self._log_y)
+
+    @property
+    def _marked(self) -> Array:
+        return _along([mark.x for mark in self.marks], self.log_x)
+
+    def _pen(self, place: int) -> QPen:
+        return curve_pen(place, is_main=not (place or self._peers))
+
+    def _paint_band(self, painter: QPainter, band: Band, across: Scale, up: Scale) -> None:
+        x = _along(np.concatenate([band.x, band.x[::-1]]), self.log_x)
+        y = _along(np.concatenate([band.low, band.high[::-1]]), self._log_y)
+        painter.save()
+        painter.setClipRect(QRectF(across.start, up.end, across.end - across.start, up.start - up.end))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(legend.band_colour())
+        reach = 10 * (up.high - up.low)
+        painter.drawPolygon(_pixels(across, up, x, y.clip(up.low - reach, up.high + reach)))
+        painter.restore()
 
     def _paint_legend(self, painter: QPainter) -> float:
         """Returns its height."""
-        names, texts = [curve.name for curve in self.curves], [mark.text for mark in self.marks]
-        y = 0.0
-        for entries, are_lines in ((names, True), (texts, False)):
-            x, sample = 0.0, _SAMPLE if are_lines else 8
-            for place, text in enumerate(entries):
-                if not text:
-                    continue
-                width = sample + 5 + painter.fontMetrics().horizontalAdvance(text) + 2
-                if x and x + width > self.width():
-                    x, y = 0.0, y + _LINE
-                if are_lines:
-                    painter.setPen(_pen(place))
-                    painter.drawLine(QLineF(x, y + _LINE / 2, x + sample, y + _LINE / 2))
-                else:
-                    _paint_pin(painter, place, QPointF(x + 4, y + _LINE / 2))
-                painter.setPen(colour(theme.current().text))
-                room = QRectF(x + sample + 5, y, self.width() - x - sample - 5, _LINE)
-                painter.drawText(room, LEFT, elided(painter, text, room.width()))
-                x += width + 12
-            y += _LINE if x else 0
-        return y
+
+        def pin(place: int, line: QLineF) -> None:
+            paint_pin(painter, place, line.center())
+
+        lines: list[legend.Entry] = [
+            (curve.name, _SAMPLE, partial(legend.paint_line, painter, self._pen(place)))
+            for place, curve in enumerate(self.curves)
+        ]
+        if self.band:
+            lines.append((self.band.name, 12, partial(legend.paint_band_sample, painter)))
+        lines += [(level.text, 12, partial(legend.paint_level, painter)) for level in self.levels]
+        marks = [(mark.text, 8, partial(pin, place)) for place, mark in enumerate(self.marks)]
+        return legend.paint_legend(painter, self.width(), lines, marks)
 
     def _paint_axes(self, painter: QPainter, top: float) -> tuple[Scale, Scale]:
-        xs = np.concatenate([*(x for x, _ in self._points), [mark.x for mark in self.marks]])
-        ys = np.concatenate([y for _, y in self._points])
-        bottom = max(self.height() - _LINE * (2 if self._x_label else 1) - 2.5, top + 10)
-        low, high = span_of(ys.min(), ys.max())
-        up = Scale(0.0 if 0 < low < high / 2 else low, high, bottom, top)
+        xs = np.concatenate([*(x for x, _ in self._points), self._marked])
+        ys = np.concatenate([*(y for _, y in self._points), self._heights])
+        bottom = max(self.height() - LINE * (2 if self._x_label else 1) - 2.5, top + 10)
+        low, high = _range(ys, self._log_y)
+        up = Scale(0.0 if 0 < low < high / 2 and not self._log_y else low, high, bottom, top, self._log_y)
         ticks = up.ticks(26)
         widest = max((painter.fontMetrics().horizontalAdvance(text) for _, text in ticks), default=0)
-        left = widest + 8 + (_LINE if self._y_label else 0)
-        across = Scale(*span_of(xs.min(), xs.max()), left, self.width() - 14)
+        left = widest + 8 + (LINE if self._y_label else 0)
+        across = Scale(*_range(xs, self.log_x), left, self.width() - 14, self.log_x)
         for number, text in ticks:
             y = round(up.pixel(number)) + 0.5
             painter.setPen(colour(theme.current().line))
             painter.drawLine(QLineF(left, y, across.end, y))
             painter.setPen(colour(theme.current().muted))
-            painter.drawText(QRectF(0, y - _LINE / 2, left - 5, _LINE), RIGHT, text)
+            painter.drawText(QRectF(0, y - LINE / 2, left - 5, LINE), RIGHT, text)
         paint_x_ticks(painter, across, bottom, whole=bool((xs == xs.round()).all()))
-        below = QRectF(left, bottom + _LINE + 1, across.end - left, _LINE)
+        below = QRectF(left, bottom + LINE + 1, across.end - left, LINE)
         painter.drawText(below, _CENTRED, elided(painter, self._x_label, below.width()))
         painter.save()
         painter.rotate(-90)
-        beside = QRectF(-bottom - _LINE, 0, bottom - top + _LINE + 6, _LINE)
+        beside = QRectF(-bottom - LINE, 0, bottom - top + LINE + 6, LINE)
         painter.drawText(beside, _CENTRED, elided(painter, self._y_label, beside.width()))
         painter.restore()
         return across, up

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage
 
 import bnstudio as bn
 from bnstudio.document.document import Document
@@ -7,7 +8,8 @@ from bnstudio.layout.layered import placed
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.model.table import Table
-from bnstudio.ui.plots import Plot
+from bnstudio.ui.plot_legend import STYLES, curve_pen
+from bnstudio.ui.plots import Band, Level, Plot
 
 
 def editing(user, data, prior):
@@ -55,3 +57,35 @@ def test_any_curve_is_drawn(user, y):
     blank = plot.grab().toImage()
     plot.show_curves([("", range(len(y)), y)], x_label="Step", y_label="Score")
     assert plot.grab().toImage() != blank
+
+
+def inked(plot):
+    """Which pixels differ from the background."""
+    image = plot.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    pixels = np.array(image.constBits()).reshape(image.height(), -1)[:, : image.width()].astype(int)
+    return abs(pixels - pixels[-1, -1]) > 40
+
+
+def test_a_power_law_is_straight_on_logarithmic_axes(user):
+    plot, x = Plot("Error", log_x=True, log_y=True), np.geomspace(1, 1e6, 50)
+    plot.resize(400, 300)
+    plot.show_curves([("", [0, *x], [1, *x**-0.5])])
+    rows, columns = np.nonzero(inked(plot)[:270, 60:])
+    assert np.corrcoef(rows, columns)[0, 1] > 0.999
+
+
+def test_a_level_widens_the_axis_and_a_band_does_not(user):
+    plot, x = Plot("Estimate"), np.arange(3.0)
+    plot.resize(400, 300)
+    plot.show_curves([("", x, [9, 10, 9])])
+    plain, axis = plot.grab().toImage(), inked(plot)[:, :15]
+    plot.show_curves([("", x, [9, 10, 9])], band=Band("", x, x - 1e9, x + 1e9))
+    assert plot.grab().toImage() != plain
+    assert (inked(plot)[:, :15] == axis).all()
+    plot.show_curves([("", x, [9, 10, 9])], levels=[Level("", 100)])
+    assert inked(plot)[:20, 60:380].all(axis=1).any()
+
+
+def test_curves_differ_in_more_than_colour(user):
+    pens = [curve_pen(style) for style in range(STYLES)]
+    assert len({tuple(pen.dashPattern()) for pen in pens}) == len({pen.color().rgb() for pen in pens}) >= 6
