@@ -16,6 +16,7 @@ from bnstudio.errors import (
     ImpossibleFindings,
     Mismatch,
     ModelError,
+    NoSamples,
     QueryError,
     TooLarge,
     WouldOverwrite,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from bnstudio.model.project import Project
     from bnstudio.model.recipe import Recipe
     from bnstudio.progress import Progress
+    from bnstudio.simulation import simulate, simulate_to_file
 
 __version__ = "0.2.0"
 __all__ = [
@@ -50,6 +52,7 @@ __all__ = [
     "ModelError",
     "Network",
     "NetworkBuilder",
+    "NoSamples",
     "Progress",
     "Project",
     "QueryError",
@@ -70,6 +73,8 @@ __all__ = [
     "read_table",
     "save",
     "score",
+    "simulate",
+    "simulate_to_file",
     "with_hidden_class",
 ]
 
@@ -89,6 +94,7 @@ _HOMES = {
     "model.project": ("Project",),
     "model.recipe": ("Recipe",),
     "progress": ("Progress",),
+    "simulation": ("simulate", "simulate_to_file"),
 }
 
 

@@ -13,9 +13,11 @@ def check_number(value: object, what: str) -> None:
         raise QueryError(f"{what} must be a finite number, 0 or more, not {value!r}.")
 
 
-def check_whole(value: object, least: int, what: str) -> None:
+def check_whole(value: object, least: int, what: str, most: int | None = None) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise QueryError(f"{what} must be a whole number, {least} or more, not {value!r}.")
+    if most is not None and int(value) > most:
+        raise QueryError(f"{what} can be at most {most:,}, not {int(value):,}.")
 
 
 def check_share(value: object, what: str) -> None:

@@ -15,6 +15,10 @@ class QueryError(Error):
     """A finding, a target or an option of a query makes no sense for this network."""
 
 
+class NoSamples(QueryError):
+    """A sampler has found nothing that agrees with the findings, though they are not proven impossible."""
+
+
 class FileError(Error):
     """A file cannot be read or written."""
 

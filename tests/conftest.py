@@ -21,7 +21,7 @@ def pytest_configure(config):
 def pytest_collection_finish(session):
     # Compiling takes longer than any test, and belongs to none of them.
     if session.items:
-        sets = (loader.EXACT, loader.STRUCTURE, loader.CASES, loader.COUNTING)
+        sets = (loader.EXACT, loader.STRUCTURE, loader.CASES, loader.COUNTING, loader.SAMPLING)
         for kernels in sets:
             kernels.warm_in_background()
         for kernels in sets:

@@ -3,7 +3,8 @@
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,14 @@ from numpy.typing import NDArray
 
 from bnstudio.data.numerals import number_of
 from bnstudio.formats.disk import write_pieces
+from bnstudio.kernels.marks import Codes
+from bnstudio.model.node import Node
 from bnstudio.progress import UNWATCHED, Progress
 
 Values = Sequence[str] | NDArray[Any]
 
-_CELLS_AT_ONCE = 100_000
+_CELLS_AT_ONCE, _BYTES_AT_ONCE = 100_000, 2**23
+_PADDING = b"\xff"  # never in UTF-8
 
 
 def write_csv(
@@ -30,6 +34,33 @@ def write_csv(
     if len(headings) != len(columns) or len({len(column) for column in columns}) != 1:
         raise ValueError("A table needs a heading for each column, and columns of one length.")
     write_pieces(Path(path), _pieces(headings, columns, progress))
+
+
+def write_cases(path: str | os.PathLike[str], nodes: Sequence[Node], chunks: Iterable[Codes]) -> None:
+    """Atomically, in UTF-8, with the states' names, and an empty cell where one is missing."""
+    write_pieces(Path(path), chain([_heading_line(node.name for node in nodes)], _case_lines(nodes, chunks)))
+
+
+def _heading_line(headings: Iterable[str]) -> bytes:
+    return (",".join(map(as_cell, headings)) + "\n").encode(errors="replace")
+
+
+def _case_lines(nodes: Sequence[Node], chunks: Iterable[Codes]) -> Iterator[bytes]:
+    """Each cell is copied at its column's full width, and the padding is then squeezed out."""
+    spellings, empty = [], "" if len(nodes) > 1 else '""'
+    for node in nodes:
+        end = "\n" if node is nodes[-1] else ","
+        cells = [(cell + end).encode(errors="replace") for cell in (*map(as_cell, node.states), empty)]
+        width = max(map(len, cells))
+        spellings.append(np.array([cell.ljust(width, _PADDING) for cell in cells], f"V{width}"))
+    line = np.dtype([(str(v), spelling.dtype) for v, spelling in enumerate(spellings)])
+    step = _BYTES_AT_ONCE // line.itemsize + 1
+    for codes in chunks:
+        for start in range(0, codes.shape[1], step):
+            lines = np.empty(min(step, codes.shape[1] - start), line)
+            for v, spelling in enumerate(spellings):
+                lines[str(v)] = spelling.take(codes[v, start : start + step], mode="clip")
+            yield lines.tobytes().translate(None, _PADDING)
 
 
 def as_cell(text: str) -> str:
@@ -51,7 +82,7 @@ def _cells(values: Values) -> list[str]:
 
 
 def _pieces(headings: Sequence[str], columns: Sequence[Values], progress: Progress) -> Iterator[bytes]:
-    yield (",".join(map(as_cell, headings)) + "\n").encode(errors="replace")
+    yield _heading_line(headings)
     rows, step = len(columns[0]), max(_CELLS_AT_ONCE // len(columns), 1)
     for start in range(0, rows, step):
         progress.report(start / rows)

@@ -35,7 +35,8 @@ def too_large(needed: float, limit: float, *, at_least: bool = False) -> TooLarg
     allowed = f"the limit is {byte_size(limit)}" if limit else "the system would not give that much"
     return TooLarge(
         f"An exact answer would need {'more than' if at_least else 'about'} {byte_size(needed)} of memory, "
-        f"and {allowed}. Ask about fewer nodes, or remove arcs or states where the network is densest.",
+        f"and {allowed}. Use an approximate method, ask about fewer nodes, or remove arcs or states where "
+        "the network is densest.",
         needed,
         limit,
     )

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnstudio.errors import QueryError
 from bnstudio.inference.lower import FactorGraph, lower
-from bnstudio.kernels.exact.factors import INTERVENED, JOINT, WEIGHTED
+from bnstudio.kernels.exact.factors import INTERVENED, JOINT, NO_FINDING, WANTED, WEIGHTED
 from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.model.findings import FindingValue, is_single, weights_of
 from bnstudio.model.network import Network
@@ -32,6 +33,35 @@ class Question(NamedTuple):
         roles[chosen] |= role
         cells = math.prod(self.graph.sizes[v] for v in chosen) if role == JOINT else 0
         return self._replace(roles=roles, joint_cells=cells)
+
+    @property
+    def is_intervened(self) -> NDArray[np.bool_]:
+        return self.roles & INTERVENED > 0
+
+    @property
+    def has_findings(self) -> bool:
+        return bool(((self.findings != NO_FINDING) & ~self.is_intervened).any())
+
+    def log_evidence(self, log_total: float) -> float:
+        """From the logarithm of the total under the scaled weights."""
+        return log_total + self.log_scale if self.has_findings else 0.0
+
+    def _copy_of_weights(self) -> Floats:
+        return self.weights.copy() if len(self.weights) else np.ones(self.graph.state_starts[-1])
+
+    def softened(self) -> "Question":
+        """With each observation as a likelihood, so that its node is drawn like any other."""
+        findings, weights, starts = self.findings.copy(), self._copy_of_weights(), self.graph.state_starts
+        for v in np.flatnonzero((findings >= 0) & ~self.is_intervened).tolist():
+            weights[starts[v] : starts[v + 1]] = np.arange(self.graph.sizes[v]) == findings[v]
+            findings[v] = WEIGHTED
+        return self._replace(findings=findings, weights=weights)
+
+    def without(self, v: int, state: int) -> "Question":
+        """With a state of an unobserved variable ruled out, by its place among all states."""
+        findings, weights = self.findings.copy(), self._copy_of_weights()
+        findings[v], weights[state] = WEIGHTED, 0.0
+        return self._replace(findings=findings, weights=weights).asking(WANTED, ())
 
 
 class Answer(NamedTuple):

@@ -6,14 +6,14 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from bnstudio.errors import QueryError, TooLarge
+from bnstudio.checks import check_choice
+from bnstudio.errors import TooLarge
 from bnstudio.inference.exact import clique_tree, elimination
 from bnstudio.inference.memory import byte_limit
 from bnstudio.inference.question import Answer, Question
 from bnstudio.kernels.exact.factors import WANTED
 from bnstudio.kernels.loader import EXACT
 from bnstudio.progress import Progress
-from bnstudio.wording import listed, quoted, suggestion
 
 Engine = Callable[[Question, float | None, Progress], Answer]
 
@@ -52,12 +52,9 @@ def _exact(question: Question, memory_limit: float | None, progress: Progress) -
 METHODS: dict[str, Engine] = {"exact": _exact, "elimination": elimination.solve}
 
 
-def engine_for(method: str) -> Engine:
-    if method not in METHODS:
-        raise QueryError(
-            f"There is no method {quoted(str(method))}.{suggestion(str(method), METHODS)} "
-            f"The methods are {listed(METHODS)}."
-        )
+def engine_for(method: str, *others: str) -> Engine:
+    """`others` are the further methods that the caller knows, for the message."""
+    check_choice(method, (*METHODS, *others), "method")
     return METHODS[method]
 
 

@@ -1,0 +1,1 @@
+"""The approximate methods: samplers, belief propagation and annealing."""

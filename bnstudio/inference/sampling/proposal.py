@@ -1,0 +1,158 @@
+"""Builds a proposal that is informed by the findings, and tries it out.
+
+Eliminating the anchored variables leaves a table for each, given those that go after it. Where that fits a
+budget the proposal is the posterior itself. Otherwise buckets are split and their clusters exchange messages,
+in two orders: a good one for eliminating, and children before parents, which refines EPIS-BN.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit
+from bnstudio.inference.sampling.buckets import find_order
+from bnstudio.inference.sampling.landscape import NO_TABLES, Landscape
+from bnstudio.inference.sampling.propagation import Propagation
+from bnstudio.kernels.marks import Floats
+from bnstudio.kernels.sampling.programs import DRAW, LANES, Program
+from bnstudio.progress import Progress
+
+
+class Effort(NamedTuple):
+    exact_cells: float
+    split_cells: float
+    rounds: int
+
+
+TEXTBOOK = (Effort(0, 0, 10),)
+QUICK = (Effort(1.5e6, 1.5e5, 2),)
+THOROUGH = (*QUICK, Effort(3e7, 4e6, 4))
+
+_BYTES_FOR_A_CELL = 32
+_WIDEST_ORDER = 1e60
+_DAMPING = 0.3
+_PILOT_SAMPLES = 4 * LANES
+_GOOD_ENOUGH, _TELLING = 0.1, 0.03
+# Messages round loops are too sure of themselves, so about this many draws of a sample are made evenly.
+_EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A sample's weight is exp(`log_offset`) times what the program gives. `pilot` has a trial's."""
+
+    program: Program
+    log_offset: float
+    pilot: Floats
+    log_guess: float = math.nan  # of the total, from the messages, where the trial found nothing
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.program.corrects
+
+    @property
+    def has_samples(self) -> bool:
+        return bool(self.pilot.max() > -math.inf)
+
+    @property
+    def efficiency(self) -> float:
+        """Effective samples for each sample."""
+        if not self.has_samples:
+            return 0.0
+        weights = np.exp(self.pilot - self.pilot.max())
+        return float(weights.mean() ** 2 / (weights**2).mean())
+
+    @property
+    def merit(self) -> float:
+        """The logarithm of the total, less the proposal's divergence. It is steadier than the efficiency."""
+        possible = self.pilot[self.pilot > -math.inf]
+        if not len(possible):
+            return -math.inf
+        return self.log_offset + float(possible.mean()) + math.log(len(possible) / len(self.pilot))
+
+    @property
+    def log_total(self) -> tuple[float, float | None]:
+        """With its standard error, if the trial is enough to tell."""
+        if not self.has_samples:
+            return self.log_guess, None
+        peak, efficiency = self.pilot.max(), self.efficiency
+        error = math.sqrt(max(1 / efficiency - 1, 0) / len(self.pilot)) if efficiency >= _TELLING else None
+        return self.log_offset + float(peak + np.log(np.exp(self.pilot - peak).mean())), error
+
+
+def propose(
+    landscape: Landscape, efforts: tuple[Effort, ...], memory_limit: float | None, progress: Progress
+) -> Proposal:
+    """The best that the efforts give, stopping at one that is good enough. It depends on no seed."""
+    best: Proposal | None = None
+    for effort in efforts:
+        for candidate in _candidates(landscape, _within(effort, memory_limit), progress):
+            if best is None or candidate.is_exact or candidate.merit > best.merit:
+                best = candidate
+        if best and best.efficiency >= _GOOD_ENOUGH:
+            break
+    assert best is not None
+    return best
+
+
+def exact_proposal(landscape: Landscape, progress: Progress) -> Proposal | None:
+    """None if it would not fit in memory."""
+    most_cells = byte_limit(None) / _BYTES_FOR_A_CELL
+    order, cells = find_order(landscape, landscape.scopes, most_cells)
+    return (
+        _tried(landscape, Propagation(landscape, order, math.inf), 0, progress)
+        if cells <= most_cells
+        else None
+    )
+
+
+def _within(effort: Effort, memory_limit: float | None) -> Effort:
+    if chosen_limit(memory_limit) is None and effort.exact_cells * _BYTES_FOR_A_CELL <= ALWAYS_ALLOWED:
+        return effort
+    cells = byte_limit(memory_limit) / _BYTES_FOR_A_CELL
+    return Effort(min(effort.exact_cells, cells), min(effort.split_cells, cells), effort.rounds)
+
+
+def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Iterator[Proposal]:
+    orders = [landscape.variables[::-1].tolist()]
+    if effort.split_cells:
+        order, cells = find_order(landscape, landscape.scopes, _WIDEST_ORDER)
+        if cells <= max(effort.exact_cells, len(landscape.factors.values)):
+            yield _tried(landscape, Propagation(landscape, order, math.inf), 0, progress)
+            return
+        orders += [order] if order else []
+    for order in orders:
+        propagation = Propagation(landscape, order, effort.split_cells / max(len(order), 1))
+        yield _tried(landscape, propagation, effort.rounds, progress)
+
+
+def _tried(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Proposal:
+    propagation.pass_messages(0.0, up=True)
+    for done in range(0 if propagation.is_exact else 2 * rounds):
+        progress.check()
+        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 1)
+    program = _program(landscape, propagation)
+    if propagation.is_exact:
+        return Proposal(program, propagation.log_total, np.zeros(1))
+    lanes, pilot = landscape.new_lanes(), np.empty(_PILOT_SAMPLES)
+    for first in range(0, _PILOT_SAMPLES, LANES):
+        progress.check()
+        landscape.kernels.run(program, landscape.sizes, lanes, 0, first, LANES, DRAW)
+        pilot[first : first + LANES] = lanes.log_weights
+    return Proposal(program, 0.0, pilot, math.nan if pilot.max() > -math.inf else propagation.beliefs()[1])
+
+
+def _program(landscape: Landscape, propagation: Propagation) -> Program:
+    """The buckets, last first."""
+    g, is_rough = propagation.clusters, np.array(propagation.plan.is_rough[::-1], bool)
+    floor = min(_EVEN_DRAWS / max(is_rough.sum(), 1), _HIGHEST_FLOOR)
+    program = Program(
+        g.variables[::-1].copy(), g.firsts[-2::-1].copy(), g.firsts[:0:-1].copy(), g.cliques,
+        np.empty(len(g.cliques.values), np.uint32), floor * is_rough,
+        NO_TABLES if propagation.is_exact else landscape.factors, not propagation.is_exact,
+    )  # fmt: skip
+    landscape.kernels.fill_bounds(program, landscape.sizes, True)
+    return program

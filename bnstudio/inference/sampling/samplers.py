@@ -1,0 +1,138 @@
+"""Sets a sampler up for a question."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnstudio.errors import TooLarge
+from bnstudio.inference.lower import starts_of
+from bnstudio.inference.question import Question
+from bnstudio.inference.sampling.field import Field
+from bnstudio.inference.sampling.landscape import NO_TABLES
+from bnstudio.inference.sampling.moves import NO_BLOCKS, new_chain, single_moves, with_blocks
+from bnstudio.inference.sampling.options import (
+    CHAINS,
+    IMPORTANCE,
+    METROPOLIS,
+    REJECTION,
+    SamplingOptions,
+)
+from bnstudio.inference.sampling.proposal import (
+    QUICK,
+    TEXTBOOK,
+    THOROUGH,
+    Effort,
+    Proposal,
+    exact_proposal,
+    propose,
+)
+from bnstudio.inference.sampling.starts import searched_state, spread_starts
+from bnstudio.kernels.sampling.moves import Chain, Moves
+from bnstudio.kernels.sampling.programs import LANES, Program
+from bnstudio.kernels.sampling.streams import REJECTING, WALKING, WEIGHING, Sampler
+from bnstudio.progress import Progress
+from bnstudio.wording import chance
+
+# Always as many, whatever the number of threads, so that a seed gives one result.
+_INDEPENDENT_STREAMS = 8
+# With jumps that land this often, a chain needs no blocks and little burn-in.
+_EFFICIENT = 0.3
+_SHORT_BURN_IN, _LONG_BURN_IN = 50, 500
+_SECONDS_FOR_THOROUGHNESS = 3.0
+# Draws of one node by rejection: what takes about a second, and about ten minutes.
+_FEW_DRAWS, _MOST_DRAWS = 5e8, 3e11
+
+_NONE = np.empty(0, np.int64)
+_NO_MOVES = Moves(NO_TABLES, _NONE, _NONE, _NONE, _NONE, starts_of([]), False, False, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """`narrow` is the field with only possible states; the sampler's own `field` may have more."""
+
+    method: str
+    field: Field
+    narrow: Field
+    proposal: Proposal
+    sampler: Sampler
+    keys: list[int]  # one for each stream
+    chains: list[Chain]  # likewise, but idle unless the method is a chain
+    log_offset: float = 0.0  # of every weight
+    burn_in: int = 0  # in samples
+
+
+def sampler_over(field: Field, kind: int, program: Program, moves: Moves = _NO_MOVES) -> Sampler:
+    return Sampler(kind, field.sizes, field.state_starts, field.sampled, program, field.followers, moves)
+
+
+def rejecting(question: Question, progress: Progress) -> tuple[Field, Sampler]:
+    field = Field(question.softened(), progress, narrow=False)
+    return field, sampler_over(field, REJECTING, field.weighting)
+
+
+def exact_sampler(question: Question, samples: int, progress: Progress) -> tuple[Field, Sampler]:
+    """Its samples need no weights: they come from the posterior itself, or else by rejection."""
+    field = Field(question, progress)
+    proposal = propose(field, QUICK, None, progress)
+    if not proposal.has_samples:
+        searched_state(field, 0, progress)
+    log_total = proposal.log_total[0]
+    log_draws = math.log(samples * len(field.sizes)) - log_total
+    if not proposal.is_exact and log_draws > math.log(_FEW_DRAWS):
+        proposal = exact_proposal(field, progress) or proposal
+    if proposal.is_exact:
+        return field, sampler_over(field, WEIGHING, proposal.program)
+    if log_draws > math.log(_MOST_DRAWS):
+        raise TooLarge(
+            "Cases cannot be drawn exactly given these findings: the network is too dense, and only about "
+            f"{chance(log_total)} of its cases agree with them. Retract some findings, or draw fewer cases."
+        )
+    return rejecting(question, progress)
+
+
+def set_up(
+    question: Question, method: str, options: SamplingOptions, memory_limit: float | None, progress: Progress
+) -> Setup:
+    """Every method gets the informed proposal: at the least it shows whether the findings are possible."""
+    is_chain = method in CHAINS
+    narrow = field = Field(question, progress, whole=is_chain and options.textbook)
+    efforts: tuple[Effort, ...] = QUICK
+    if options.textbook and method == IMPORTANCE:
+        efforts = TEXTBOOK
+    elif not options.textbook and (is_chain or method == IMPORTANCE):
+        efforts = THOROUGH if options.most_seconds >= _SECONDS_FOR_THOROUGHNESS else QUICK
+    proposal = propose(narrow, efforts, memory_limit, progress)
+    if is_chain:
+        return _chains(narrow, proposal, method, options, progress)
+    if not proposal.has_samples:
+        searched_state(narrow, 0, progress)
+    if method == IMPORTANCE:
+        sampler = sampler_over(narrow, WEIGHING, proposal.program)
+    elif method == REJECTION:
+        field, sampler = rejecting(question, progress)
+    else:
+        field = Field(question, progress, narrow=False)
+        sampler = sampler_over(field, WEIGHING, field.weighting)
+    keys, idle = options.keys(_INDEPENDENT_STREAMS), new_chain(field, NO_BLOCKS, _NONE, 0, 1)
+    log_offset = proposal.log_offset if method == IMPORTANCE else 0.0
+    return Setup(method, field, narrow, proposal, sampler, keys, [idle] * len(keys), log_offset)
+
+
+def _chains(
+    field: Field, proposal: Proposal, method: str, options: SamplingOptions, progress: Progress
+) -> Setup:
+    moves = single_moves(field)._replace(
+        proposes=method == METROPOLIS, jumps=not options.textbook, sweeps=int(options.thin)
+    )
+    starts = spread_starts(field, proposal, options.keys(options.chains, 1), progress)
+    blocks, is_quick = NO_BLOCKS, not options.textbook and proposal.efficiency >= _EFFICIENT
+    if not options.textbook and not is_quick:
+        moves, blocks = with_blocks(field, moves, progress)
+    chains = [
+        new_chain(field, blocks, start, key, LANES)
+        for start, key in zip(starts, options.keys(options.chains, 2), strict=True)
+    ]
+    burn_in = (_SHORT_BURN_IN if is_quick else _LONG_BURN_IN) if options.burn_in is None else options.burn_in
+    sampler, keys = sampler_over(field, WALKING, proposal.program, moves), options.keys(options.chains)
+    return Setup(method, field, field, proposal, sampler, keys, chains, 0.0, int(-(-burn_in // options.thin)))

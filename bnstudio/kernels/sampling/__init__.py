@@ -1,0 +1,1 @@
+"""Samplers and belief propagation, over what findings leave of the factor graph."""

@@ -1,0 +1,201 @@
+"""Draws variables one after another, each for many samples at once. A sample is a *lane*.
+
+Every independent sampler is such a program: only the tables differ.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.kernels.chance import word_at
+from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
+from bnstudio.kernels.sampling.choosing import pick, to_chances
+from bnstudio.kernels.sampling.tables import Tables
+
+States = Annotated[NDArray[np.uint16], 2]
+LANES = 256
+WHOLE = 2.0**31  # a probability of 1, among `bounds`
+
+# Draw; draw and leave the last step's chances in `room`; draw evenly among the possible states;
+# or only weigh the states that are there.
+DRAW, SHOW, SPREAD, WEIGH = range(4)
+
+_SCAN_UP_TO = 6
+_SHARE_IN_RANGE = 1e-150
+
+
+class Program(NamedTuple):
+    """A step with one table draws from its row of `bounds`. One with more adds their rows of logarithms."""
+
+    variables: Ints
+    firsts: Ints  # step -> its tables, in each of which its variable is last
+    ends: Ints
+    tables: Tables
+    bounds: Offsets  # running sums along each row
+    floors: Floats  # step -> the share of its draws that is spread evenly
+    gains: Tables  # logarithms that add up to a sample's weight
+    corrects: bool  # whether the weight is also divided by the chance of the draws
+
+
+class Lanes(NamedTuple):
+    states: States  # a row for each variable
+    log_weights: Floats
+    shares: Floats  # the chance of each lane's latest draws
+    rows: Offsets
+    bits: Offsets
+    room: Floats  # each lane's chances for one variable
+
+
+def fill_bounds(program: Program, sizes: Ints, logs: bool) -> None:
+    """From the tables, which hold probabilities or `logs`."""
+    tables, room = program.tables, np.empty(2**16)
+    for step in range(len(program.variables)):
+        t, size = program.firsts[step], sizes[program.variables[step]]
+        if program.ends[step] > t + 1:
+            continue
+        chances = room[:size]
+        for row in range(tables.places[t], tables.places[t + 1], size):
+            values, bounds = tables.values[row:], program.bounds[row:]
+            for s in range(size):
+                chances[s] = values[s]
+            if logs:
+                to_chances(chances, program.floors[step])
+            for s in range(1, size):
+                chances[s] += chances[s - 1]
+            scale = WHOLE / chances[-1] if chances[-1] > 0 else 0.0
+            for s in range(size):
+                bounds[s] = np.uint32(chances[s] * scale + 0.5)
+
+
+@inlined
+def random_bits(key: np.uint64, step: int, first: int, bits: Offsets) -> None:
+    """31 bits for each sample from `first` on, that depend on nothing but its number, the key and the step.
+
+    The mixing is in 32 bits, so that the processor does eight lanes at once.
+    """
+    word = word_at(word_at(key, step), first // LANES)
+    start, salt = np.uint32(word >> np.uint64(32)), np.uint32(word >> np.uint64(8))
+    for lane in range(len(bits)):
+        x = np.uint32(np.uint32(first % LANES + lane) * np.uint32(0x9E3779B1) + start)
+        x = np.uint32((x ^ x >> np.uint32(16)) * np.uint32(0x2C1B3C6D) + salt)
+        x = np.uint32((x ^ x >> np.uint32(15)) * np.uint32(0x297A2D39))
+        x = np.uint32((x ^ x >> np.uint32(14)) * np.uint32(0x85EBCA6B))
+        bits[lane] = x >> np.uint32(1)
+
+
+@inlined
+def _find_rows(tables: Tables, t: int, left_out: int, states: States, rows: Offsets) -> None:
+    for lane in range(len(rows)):
+        rows[lane] = tables.places[t]
+    for i in range(tables.starts[t], tables.starts[t + 1] - left_out):
+        given, stride = states[tables.members[i]], np.uint32(tables.strides[i])
+        for lane in range(len(rows)):
+            rows[lane] += given[lane] * stride
+
+
+@inlined
+def _look_up(bounds: Offsets, size: int, rows: Offsets, bits: Offsets, drawn: States) -> None:
+    if size <= _SCAN_UP_TO:
+        for lane in range(len(rows)):
+            drawn[lane] = bits[lane] >= bounds[rows[lane]]
+        for s in range(1, size - 1):
+            later = bounds[s:]
+            for lane in range(len(rows)):
+                drawn[lane] += bits[lane] >= later[rows[lane]]
+        return
+    for lane in range(len(rows)):
+        drawn[lane] = 0
+    while size > 1:
+        half = size // 2
+        middle = bounds[half - 1 :]
+        for lane in range(len(rows)):
+            drawn[lane] += half * (bits[lane] >= middle[np.uint32(rows[lane] + drawn[lane])])
+        size -= half
+
+
+@inlined
+def _chance_in(bounds: Offsets, row: int, state: int) -> float:
+    cell = np.uint32(row + state)
+    return (
+        float(np.int64(bounds[cell]) - np.int64(bounds[np.uint32(cell - (state > 0))]) * (state > 0)) / WHOLE
+    )
+
+
+@inlined
+def _work_out(program: Program, step: int, size: int, lanes: Lanes, count: int, mode: int) -> None:
+    """Leave each lane's chances in the room."""
+    first, end, rows, room = program.firsts[step], program.ends[step], lanes.rows[:count], lanes.room
+    for cell in range(count * size):
+        room[cell] = 0.0
+    for t in range(first, end):
+        _find_rows(program.tables, t, 1, lanes.states, rows)
+        for s in range(size):
+            sums, values = room[s:], program.tables.values[s:]
+            for lane in range(count):
+                if end - first > 1:
+                    sums[np.uint32(lane * size)] += values[rows[lane]]
+                else:
+                    chance = _chance_in(program.bounds, rows[lane], s)
+                    sums[np.uint32(lane * size)] = math.log(chance) if mode == SPREAD else chance
+    if end - first > 1 or mode == SPREAD:
+        for lane in range(count):
+            to_chances(room[lane * size : (lane + 1) * size], 1.0 if mode == SPREAD else program.floors[step])
+
+
+@inlined
+def _fold_shares(shares: Floats, log_weights: Floats, below: float) -> None:
+    for lane in range(len(shares)):
+        if shares[lane] < below:
+            log_weights[lane] -= math.log(shares[lane])
+            shares[lane] = 1.0
+
+
+@loop
+def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count: int, mode: int) -> None:
+    """Make the samples from `first` on, within one multiple of LANES, and weigh them."""
+    rows, bits, shares = lanes.rows[:count], lanes.bits[:count], lanes.shares[:count]
+    log_weights = lanes.log_weights[:count]
+    for lane in range(count):
+        shares[lane], log_weights[lane] = 1.0, 0.0
+    for step in range(len(program.variables)):
+        v = program.variables[step]
+        size, drawn = sizes[v], lanes.states[v]
+        if mode != WEIGH:
+            random_bits(np.uint64(key), v, first, bits)
+        if program.ends[step] - program.firsts[step] > 1 or mode in (SHOW, SPREAD):
+            _work_out(program, step, size, lanes, count, mode)
+            for lane in range(count):
+                chances = lanes.room[lane * size : (lane + 1) * size]
+                if mode != WEIGH:
+                    drawn[lane] = pick(chances, bits[lane] / WHOLE)
+                shares[lane] *= chances[drawn[lane]] if program.corrects else 1.0
+        else:
+            _find_rows(program.tables, program.firsts[step], 1, lanes.states, rows)
+            if mode == DRAW:
+                _look_up(program.bounds, size, rows, bits, drawn)
+            for lane in range(count if program.corrects else 0):
+                shares[lane] *= _chance_in(program.bounds, rows[lane], drawn[lane])
+        if program.corrects and step % 8 == 7:
+            _fold_shares(shares, log_weights, _SHARE_IN_RANGE)
+    _fold_shares(shares, log_weights, 1.0)
+    for t in range(len(program.gains.places) - 1):
+        _find_rows(program.gains, t, 0, lanes.states, rows)
+        for lane in range(count):
+            log_weights[lane] += program.gains.values[rows[lane]]
+    for lane in range(count if mode != WEIGH else 0):
+        # A draw from a row without a possible state has no chance, and so no weight.
+        log_weights[lane] = log_weights[lane] if log_weights[lane] < math.inf else -math.inf
+
+
+@loop
+def reject(lanes: Lanes, key: int, first: int, count: int) -> None:
+    """Keep each sample with its weight as the chance: the weight becomes 1 or 0."""
+    random_bits(np.uint64(key), -1, first, lanes.bits[:count])
+    for lane in range(count):
+        log_weight = lanes.log_weights[lane]
+        if -math.inf < log_weight < 0:
+            lanes.log_weights[lane] = (
+                0.0 if lanes.bits[lane] + 0.5 < math.exp(log_weight) * WHOLE else -math.inf
+            )
