@@ -90,3 +90,35 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     near = difflib.get_close_matches(word.casefold()[:200], by_folded, n=1)
     return f" Did you mean {quoted(by_folded[near[0]])}?" if near else ""
+
+
+def estimated_percent(estimate: float, margin: float | None = None) -> str:
+    """A percentage that cannot pass for an exact one. A state that was never drawn may yet be possible.
+
+    >>> [estimated_percent(*pair) for pair in ((0.148, 0.01), (0, 0.2), (0, 1e-5), (1, None), (1, 1e-5))]
+    ['≈14.8', '≈0.0', '<0.1', '≈100', '>99.9']
+    """
+    if margin is not None and min(estimate, 1 - estimate) + margin < 0.001:
+        return "<0.1" if estimate < 0.5 else ">99.9"
+    return "≈" + f"{100 * estimate:.1f}".replace("100.0", "100")
+
+
+def plus_or_minus(margin: float) -> str:
+    """A margin in percentage points, never rounded to nothing.
+
+    >>> plus_or_minus(0.0312), plus_or_minus(0.00042), plus_or_minus(1e-9)
+    ('± 3.1', '± 0.04', '± 0.01')
+    """
+    points = 100 * min(margin, 1)
+    return f"± {points:.1f}" if points >= 0.095 else f"± {max(points, 0.01):.2f}"
+
+
+def significant(number: float) -> str:
+    """A weight or a ratio, of any size.
+
+    >>> [significant(x) for x in (0, 0.8, 0.012345, 1234.5, 3e-7, math.inf)]
+    ['0', '0.8', '0.0123', '1.2 × 10³', '3.0 × 10⁻⁷', '∞']
+    """
+    if number == math.inf:
+        return "∞"
+    return f"{number:.3g}" if number == 0 or 0.001 <= number < 999.5 else power_of_ten(math.log10(number))

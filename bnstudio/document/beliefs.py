@@ -1,6 +1,6 @@
 """The beliefs that a window shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -41,8 +41,8 @@ class Beliefs:
         return self.network is network and self.findings == findings
 
     def carried_to(self, network: Network) -> "Beliefs":
-        """Beliefs still hold in a network that differs only in its titles and descriptions."""
-        if self.network is network or self.error or len(network) != len(self.network):
+        """Exact beliefs still hold in a network that differs only in its titles and descriptions."""
+        if self.network is network or self.posterior is None or len(network) != len(self.network):
             return self
         pairs = zip(self.network.nodes, network.nodes, strict=True)
         same = all(a is b or replace(a, title=b.title, description=b.description) == b for a, b in pairs)
@@ -74,3 +74,26 @@ def compute(
     except Error as error:
         return Beliefs(network, findings, None, prior, error.with_traceback(None), prior_is_too_large=refused)
     return Beliefs(network, findings, posterior, prior, prior_is_too_large=refused)
+
+
+def estimate(
+    network: Network, findings: Mapping[int, Finding], progress: Progress, effort: float = 1.0
+) -> Iterator[Beliefs]:
+    """Ever better beliefs by sampling. The last are no longer `is_refining`."""
+    from bnstudio.document.refinement import refine  # the samplers are not loaded until they are needed
+
+    beliefs = Beliefs(network, findings)
+    for estimates in refine(network, *query_arguments(network, findings), progress, effort):
+        beliefs = replace(beliefs, estimates=estimates)
+        yield replace(beliefs, is_refining=True)
+    yield beliefs
+
+
+def brought_up_to_date(
+    earlier: Beliefs, network: Network, findings: Mapping[int, Finding], progress: Progress
+) -> Beliefs:
+    """Exact if that fits. If not, estimated if the earlier ones were."""
+    beliefs = compute(network, findings, earlier, progress)
+    if beliefs.is_too_large and earlier.estimates:
+        *_, beliefs = estimate(network, findings, progress)
+    return beliefs

@@ -1,9 +1,10 @@
-"""Says why there are no beliefs, and offers the way out."""
+"""Says why there are no beliefs, or none to be trusted, and offers the way out."""
 
 from collections.abc import Callable
 from functools import partial
 
-from bnstudio.errors import Cancelled, ImpossibleFindings, ModelError
+from bnstudio.document.estimate_words import METHOD_NAMES, shortfall
+from bnstudio.errors import Cancelled, Error, ImpossibleFindings, ModelError, NoSamples, TooLarge
 from bnstudio.model.findings import Kind
 from bnstudio.model.problems import Problem, problems
 from bnstudio.ui.session import Message, Session
@@ -13,9 +14,11 @@ from bnstudio.wording import listed
 def belief_message(session: Session, show_problem: Callable[[Problem], None] | None) -> Message | None:
     """Without `show_problem` an unfinished table goes unmentioned, for where it is being typed."""
     error, network, findings = session.beliefs.error, session.network, session.case.findings
-    if error is None or not session.beliefs_are_current:
+    if not session.beliefs_are_current:
         return None
-    if isinstance(error, ImpossibleFindings):
+    if error is None or isinstance(error, TooLarge):
+        return _about_sampling(session, error) if session.shown_beliefs is session.beliefs else None
+    if isinstance(error, ImpossibleFindings) and error.conflict:
         nodes = [network.node(name) for name in error.conflict]
         named = listed(f"“{node.label}: {findings[node.id].text}”" for node in nodes)
         text = (
@@ -38,6 +41,22 @@ def belief_message(session: Session, show_problem: Callable[[Problem], None] | N
         problem = problems(network)[0]
         text = f"There are no beliefs yet: {problem.node.label} {problem.text}."
         return Message(text, True, [("Go to its table", partial(show_problem, problem))])
+    if isinstance(error, NoSamples):
+        return Message(str(error), True, [("Sample for longer", session.sample_for_longer)])
     return Message(
         str(error), True, [("Compute again", session.update_beliefs)] * isinstance(error, Cancelled)
     )
+
+
+def _about_sampling(session: Session, refusal: Error | None) -> Message | None:
+    if refusal:
+        text = f"{shortfall(refusal)} Sampling needs little memory, and gives approximate beliefs."
+        return Message(text, True, [("Estimate by sampling", session.sample_when_too_large)])
+    estimates = session.beliefs.estimates
+    if not estimates or estimates.converged or session.beliefs.is_refining:
+        return None
+    text = (
+        "Sampling has not converged, so these beliefs may be far off, even beyond their whiskers. "
+        f"Shown is the best attempt, {METHOD_NAMES[estimates.method]}. {' '.join(estimates.doubts[:2])}"
+    )
+    return Message(text, True, [("Sample for longer", session.sample_for_longer)])

@@ -3,11 +3,12 @@
 import math
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from bnstudio.document.beliefs import Beliefs, compute
+from bnstudio.document.beliefs import Beliefs, brought_up_to_date
 from bnstudio.document.case import Case
+from bnstudio.document.estimate_words import caption
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import write_atomically
 from bnstudio.model.project import Project
@@ -16,7 +17,7 @@ from bnstudio.ui.canvas.looks import look_of
 from bnstudio.ui.canvas.node_painter import paint_node
 from bnstudio.ui.canvas.scene import Scene
 from bnstudio.ui.canvas.scene_painter import paint_case_arcs, paint_notes
-from bnstudio.ui.theme import LIGHT, colour
+from bnstudio.ui.theme import LIGHT, colour, font
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _MOST_PIXELS, _LONGEST_SIDE, _LONGEST_PAGE = 100e6, 32_000, 14_400
@@ -25,10 +26,17 @@ _MOST_PIXELS, _LONGEST_SIDE, _LONGEST_PAGE = 100e6, 32_000, 14_400
 def export_picture(path: Path, project: Project, case: Case, beliefs: Beliefs, progress: Progress) -> None:
     """May run on any thread: it makes a scene of its own."""
     if not beliefs.are_for(project.network, case.findings):
-        beliefs = compute(project.network, case.findings, beliefs, progress)
+        beliefs = brought_up_to_date(beliefs, project.network, case.findings, progress)
     scene = Scene()
     scene.reconcile(project)
     area = QRectF(scene.bounds.adjusted(-24, -24, 24, 24).toAlignedRect())
+    legend = caption(beliefs.estimates) if beliefs.estimates else ""
+    # Large enough to read when a large network is seen whole.
+    legend_font, inside = font(max(13, round(area.width() / 110))), area.adjusted(24, 0, -24, 0)
+    legend_area = QFontMetricsF(legend_font).boundingRect(inside, Qt.TextFlag.TextWordWrap, legend)
+    legend_area = QRectF(inside.left(), area.bottom(), inside.width(), legend_area.height())
+    if legend:
+        area.setBottom(math.ceil(legend_area.bottom()) + 16)
     longest = max(area.width(), area.height())
 
     def draw(device: QPaintDevice, scale: float) -> None:
@@ -42,6 +50,10 @@ def export_picture(path: Path, project: Project, case: Case, beliefs: Beliefs, p
             for done, box in enumerate(scene.nodes.values()):
                 progress.report(done / len(scene.nodes))
                 paint_node(painter, box, look_of(box.node, project.network, case, beliefs), LIGHT)
+            if legend:
+                painter.setFont(legend_font)
+                painter.setPen(colour(LIGHT.warning))
+                painter.drawText(legend_area, Qt.TextFlag.TextWordWrap, legend)
 
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)

@@ -8,16 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QStaticText, QTextOption
 
 from bnstudio.document.case import Case
+from bnstudio.document.estimate_words import NOT_CONVERGED
 from bnstudio.model.findings import Finding
 from bnstudio.ui.canvas import marks
-from bnstudio.ui.canvas.looks import Look, marks_of
+from bnstudio.ui.canvas.looks import Look, is_fixed, marks_of
 from bnstudio.ui.canvas.node_painter import body_colours
 from bnstudio.ui.canvas.scene import NodeBox
 from bnstudio.ui.theme import Theme, colour, font
 
 _SIZES, _LARGE_SIZES = (30, 26, 22), (56, 42)
 _INSET, _STRIP = 6.0, 9.0
-_SHADES = 4
+_SHADES, _SIGN = 4, 50
 
 
 def paint_boxes(painter: QPainter, boxes: Collection[NodeBox], case: Case, theme: Theme) -> None:
@@ -72,6 +73,22 @@ def paint_labels(
             painter.drawStaticText(corner, text)
 
 
+def sign_of(standing: str) -> str:
+    return "≈?" if standing == NOT_CONVERGED else "≈"
+
+
+def paint_signs(
+    painter: QPainter, boxes: Collection[NodeBox], case: Case, standing: str, theme: Theme
+) -> None:
+    """Says of each node that its beliefs are approximate. As text, which is the quickest to draw."""
+    sign = QStaticText(sign_of(standing))
+    painter.setFont(font(_SIGN, bold=True))
+    painter.setPen(colour(theme.warning))
+    for box in boxes:
+        if not is_fixed(case.findings.get(box.node.id)):
+            painter.drawStaticText(box.rect.topLeft() - QPointF(0, _SIGN), sign)
+
+
 def _segments(rect: QRectF, beliefs: tuple[float, ...]) -> list[tuple[int, QRectF]]:
     """The states side by side, from dark to pale, with the shade of each."""
     segments, x, last = [], rect.x() + _INSET, max(len(beliefs) - 1, 1)
@@ -94,10 +111,10 @@ def paint_strips(
         if box.cache.get("strip of") != (key := (look.beliefs, box.centre)):
             box.cache["strip of"], box.cache["strip"] = key, _segments(box.rect, look.beliefs)
         for shade, rect in box.cache["strip"]:
-            by_shade[shade].append(rect)
+            by_shade[shade, look.is_doubtful].append(rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
-    for shade, rects in by_shade.items():
-        painter.setBrush(colour(theme.accent, theme.track, shade / _SHADES))
+    for (shade, is_doubtful), rects in by_shade.items():
+        painter.setBrush(colour(theme.warning if is_doubtful else theme.accent, theme.track, shade / _SHADES))
         painter.drawRects(rects)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

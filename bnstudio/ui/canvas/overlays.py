@@ -4,7 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
+from bnstudio.document.estimate_words import NOT_CONVERGED
 from bnstudio.model.project import Selection
+from bnstudio.ui.canvas.label_painter import sign_of
 from bnstudio.ui.canvas.scene import NodeBox, Scene
 from bnstudio.ui.canvas.scene_painter import LABELS_ZOOM, paint_arcs, paint_ring
 from bnstudio.ui.session import Spotlight
@@ -40,12 +42,24 @@ def paint_tag(painter: QPainter, anchor: QPointF, text: str, zoom: float, fill: 
     painter.restore()
 
 
+def paint_standing(painter: QPainter, height: float, standing: str, theme: Theme) -> None:
+    """Says, in the corner of a canvas of that height, that the beliefs are approximate."""
+    text = f"{sign_of(standing)}  Approximate" + (f", {standing}" if standing == NOT_CONVERGED else "")
+    half = QFontMetricsF(font(11, bold=True)).horizontalAdvance(text) / 2
+    paint_tag(painter, QPointF(half + 17, height - 10), text, 1, theme.warning, theme)
+
+
 def top_of(box: NodeBox) -> QPointF:
     return QPointF(box.centre[0], box.rect.top())
 
 
-def dim(painter: QPainter, boxes: list[NodeBox], theme: Theme) -> None:
-    veil = translucent(theme.canvas, 175)
+def foot_of(box: NodeBox, zoom: float) -> QPointF:
+    """Where a tag stands: below the node, because above it the tag would hide the arrowheads."""
+    return QPointF(box.centre[0], box.rect.bottom() + 11 / min(zoom / 0.85, 1))
+
+
+def dim(painter: QPainter, boxes: list[NodeBox], theme: Theme, alpha: int = 175) -> None:
+    veil = translucent(theme.canvas, alpha)
     for box in boxes:
         painter.fillRect(box.rect.adjusted(-1.5, -1.5, 1.5, 1.5), veil)
 
@@ -59,9 +73,7 @@ def paint_spotlight(
     paint_arcs(painter, arcs, colour(theme.accent), 2.5 / zoom, zoom)
     for key, tag in spotlight.tags.items():
         if tag and key in shown and zoom >= LABELS_ZOOM:
-            # Below the node, because above it the tag would hide the arrowheads.
-            anchor = QPointF(shown[key].centre[0], shown[key].rect.bottom() + 11 / min(zoom / 0.85, 1))
-            paint_tag(painter, anchor, tag, zoom, theme.accent, theme)
+            paint_tag(painter, foot_of(shown[key], zoom), tag, zoom, theme.accent, theme)
 
 
 def paint_handles(painter: QPainter, box: NodeBox, zoom: float, theme: Theme) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from bnstudio.document.case import Case
 from bnstudio.layout import sizes
 from bnstudio.model.findings import Kind
-from bnstudio.ui.canvas.label_painter import paint_boxes, paint_labels, paint_strips
+from bnstudio.ui.canvas.label_painter import paint_boxes, paint_labels, paint_signs, paint_strips
 from bnstudio.ui.canvas.looks import Look
 from bnstudio.ui.canvas.node_painter import RADIUS, paint_node
 from bnstudio.ui.canvas.scene import NOTE_FLAGS, ArcLine, NodeBox, Scene
@@ -63,9 +63,9 @@ def paint_notes(painter: QPainter, scene: Scene, theme: Theme) -> None:
 
 def paint_scene(
     painter: QPainter, scene: Scene, visible: QRectF, zoom: float, case: Case,
-    look: Callable[[NodeBox], Look], theme: Theme,
+    look: Callable[[NodeBox], Look], standing: str, theme: Theme,
 ) -> None:  # fmt: skip
-    """For the screen. The painter maps scene coordinates."""
+    """For the screen. The painter maps scene coordinates. `standing` is empty for exact beliefs."""
     arcs: Collection[ArcLine] = scene.arcs.values()
     boxes: Collection[NodeBox] = scene.nodes.values()
     if not visible.contains(scene.bounds):
@@ -82,6 +82,8 @@ def paint_scene(
     paint_boxes(painter, boxes, case, theme)
     if zoom >= LABELS_ZOOM:
         paint_labels(painter, boxes, case, theme, large=zoom < _STRIPS_ZOOM)
+        if standing:
+            paint_signs(painter, boxes, case, standing, theme)
     if zoom >= _STRIPS_ZOOM:
         paint_strips(painter, boxes, look, theme)
 

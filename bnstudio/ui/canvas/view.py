@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from bnstudio.document.estimate_words import standing
 from bnstudio.model import project_edits
 from bnstudio.model.project import Point, Selection
 from bnstudio.ui import theme
@@ -24,8 +25,9 @@ from bnstudio.ui.canvas.gestures import Connect, Gesture, Marquee, Move, Pan, sn
 from bnstudio.ui.canvas.inline_editors import InlineEditors
 from bnstudio.ui.canvas.looks import Look, look_of, spoken
 from bnstudio.ui.canvas.overview import Overview
+from bnstudio.ui.canvas.sample_painter import paint_sample
 from bnstudio.ui.canvas.scene import NodeBox, Scene
-from bnstudio.ui.canvas.scene_painter import BARS_ZOOM, paint_scene
+from bnstudio.ui.canvas.scene_painter import BARS_ZOOM, LABELS_ZOOM, paint_scene
 from bnstudio.ui.session import Session, Spotlight
 from bnstudio.ui.widgets import tooltip
 
@@ -60,7 +62,7 @@ class Canvas(Camera):
         session.edited.connect(self._reconcile)
         session.shown_beliefs_changed.connect(self._forget_looks)
         session.selection_changed.connect(self._show_selection)
-        session.spotlight_changed.connect(self.update)
+        session.spotlight_changed.connect(self._follow_spotlight)
         session.reveal_asked.connect(self.reveal)
 
     @property
@@ -96,6 +98,23 @@ class Canvas(Camera):
         if not self.visible_area().contains(rect):
             self.bring_into_view(rect)
 
+    def _follow_spotlight(self) -> None:
+        """Keeps in view the node that a sampler draws, and its neighbours if there is room."""
+        self.update()
+        spotlight = self.session.spotlight
+        if not spotlight or not spotlight.focus or self._gesture:
+            return
+        rect, around = self.scene.nodes[spotlight.focus[0]].rect, QRectF()
+        if self.zoom < LABELS_ZOOM:
+            self.reveal(spotlight.focus[0])
+        for key in spotlight.tags:
+            around |= self.scene.nodes[key].rect
+        visible = self.visible_area()
+        if around.width() < visible.width() and around.height() < visible.height():
+            rect = around
+        if not visible.contains(rect):
+            self.bring_into_view(rect) if visible.intersects(rect) else self.look_at(rect.center())
+
     def add_node(self, position: Point) -> None:
         project, node_id = project_edits.add_node(
             self.session.project, (snapped(position[0]), snapped(position[1]))
@@ -130,6 +149,7 @@ class Canvas(Camera):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shades, visible, session = theme.current(), self.visible_area(), self.session
+        trust = standing(session.shown_beliefs.estimates)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour(shades.canvas))
             overlays.paint_dots(painter, visible, self.zoom, shades)
@@ -138,13 +158,16 @@ class Canvas(Camera):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _HINT)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.transform())
-            paint_scene(painter, self.scene, visible, self.zoom, session.case, self.look, shades)
+            paint_scene(painter, self.scene, visible, self.zoom, session.case, self.look, trust, shades)
             overlays.paint_selection(painter, self.scene, session.selection, self.zoom, shades)
             if spotlight := session.spotlight or self.relatives():
-                overlays.paint_spotlight(painter, self.scene, spotlight, visible, self.zoom, shades)
+                paint = paint_sample if spotlight.states else overlays.paint_spotlight
+                paint(painter, self.scene, spotlight, visible, self.zoom, shades)
             self._paint_pointed_at(painter, shades)
+            painter.resetTransform()
+            if trust:
+                overlays.paint_standing(painter, self.height(), trust, shades)
             if not (self.shows_bars or session.selection or spotlight):
-                painter.resetTransform()
                 overlays.paint_tag(
                     painter, QPointF(self.width() / 2, self.height() - 10), _FAR_HINT, 1, shades.muted, shades
                 )
@@ -296,7 +319,9 @@ class Canvas(Camera):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             box, state, _ = self._under(self.to_scene(QPointF(event.pos())))
-            text = tooltip(spoken(box.node, self.look(box))) if box and state is None else ""
+            # Over a state the tooltip would be in the way, unless it has an interval to tell.
+            look = box and self.look(box)
+            text = tooltip(spoken(box.node, look)) if box and look and (state is None or look.margins) else ""
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().event(event)

@@ -55,6 +55,7 @@ class FindingsPanel(QWidget):
         self.list.itemClicked.connect(self._clicked)
         self.list.itemActivated.connect(lambda item: self._clicked(item, 0))
         session.question_changed.connect(self._refresh)
+        self._refresh()
 
     def retract_all(self) -> None:
         case = self._session.case

@@ -62,14 +62,19 @@ class QuestionPanel(QFrame):
             self.verdict.setText("Computing…")
             self.ask()
 
-    def compute(self, work: Work[Result], done: Callable[[Result], object]) -> None:
+    def compute(
+        self,
+        work: Work[Result],
+        done: Callable[[Result], object],
+        failed: Callable[[Error], object] | None = None,
+    ) -> None:
         network = self.session.network
         seen, set_to = query_arguments(network, self.session.case.findings)
         self.session.jobs.run(
-            self.title, self.title, lambda p: work(network, seen, set_to, p), done, self._fail
+            self.title, self.title, lambda p: work(network, seen, set_to, p), done, failed or self.fail
         )
 
-    def _fail(self, error: Error) -> None:
+    def fail(self, error: Error) -> None:
         self.verdict.setText(str(error))
 
     def _withdraw(self) -> None:

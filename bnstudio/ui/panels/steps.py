@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget
 
+from bnstudio.document.estimate_words import shortfall
 from bnstudio.errors import Error, ImpossibleFindings, TooLarge
 from bnstudio.inference.exact.steps import Steps
 from bnstudio.model.findings import FindingValue
@@ -158,8 +159,10 @@ class StepsPanel(QuestionPanel):
         self.tree.mark_step(index - 1)
         tags = {steps.target.id: "to compute"}
         if self._refusal:
-            hint = " Try another order." if isinstance(self._refusal, TooLarge) else ""
-            self.verdict.setText(str(self._refusal).partition(" Ask about")[0] + hint)
+            advice = (
+                f"{shortfall(self._refusal)} Try another order or node, or the steps of a sampler in Sample."
+            )
+            self.verdict.setText(advice if isinstance(self._refusal, TooLarge) else str(self._refusal))
         elif index == 0:
             dropped = listed((node.label for node in steps.dropped), most=5)
             why = f" Left out, because neither a finding nor {steps.target.label} lies below them: {dropped}."

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from bnstudio.model.node import Node
 from bnstudio.ui import theme
-from bnstudio.ui.canvas.looks import Look, look_of
-from bnstudio.ui.canvas.node_painter import LEFT, RIGHT, elided, paint_bar
+from bnstudio.ui.canvas.bars import paint_bar
+from bnstudio.ui.canvas.looks import Look, look_of, spoken
+from bnstudio.ui.canvas.node_painter import LEFT, RIGHT, elided, number_colour
 from bnstudio.ui.search_field import NodePicker
 from bnstudio.ui.session import Session
-from bnstudio.ui.widgets import column, holding, label, row
+from bnstudio.ui.widgets import column, holding, label, row, tooltip
 from bnstudio.wording import percents
 
 _ROW, _MOST_ROWS = 23, 6
@@ -21,29 +22,33 @@ class _Ranking(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: list[tuple[str, float, float | None, str]] = []
-        self._stale = False
+        self._rows: list[tuple[int, str]] = []
+        self._look = Look((), (), False, None, ())
 
     def show_states(self, node: Node, look: Look, indices: list[int]) -> None:
-        numbers, ticks = look.numbers, look.ticks
-        self._rows = [
-            (node.states[i], look.beliefs[i], ticks[i] if ticks else None, numbers[i]) for i in indices
-        ]
-        self._stale = look.stale
+        self._rows, self._look = [(index, node.states[index]) for index in indices], look
         self.setFixedHeight(_ROW * len(indices))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shades = theme.current()
+        shades, look, numbers = theme.current(), self._look, self._look.numbers
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, (state, value, tick, number) in enumerate(self._rows):
-                line = QRectF(0, index * _ROW, self.width(), _ROW)
+            for place, (index, state) in enumerate(self._rows):
+                line = QRectF(0, place * _ROW, self.width(), _ROW)
                 painter.setPen(theme.colour(shades.text))
                 painter.drawText(line, LEFT, elided(painter, state, 0.4 * self.width() - 6))
-                painter.drawText(line, RIGHT, number)
+                painter.setPen(number_colour(look, shades))
+                painter.drawText(line, RIGHT, numbers[index])
                 track = line.adjusted(0.4 * self.width(), 6, -48, -6)
-                paint_bar(painter, track, value, tick, theme.colour(shades.bar), shades, stale=self._stale)
+                paint_bar(painter, track, look.bar(index, state), shades)
+
+
+def _accuracy(look: Look, index: int) -> str:
+    if look.is_doubtful:
+        return "Not converged: this estimate may be far off"
+    margin = look.uncertainty(index)
+    return f"Approximate:{margin} points (95 % interval)" if margin else "Approximate"
 
 
 class TargetPanel(QWidget):
@@ -57,10 +62,10 @@ class TargetPanel(QWidget):
         self.state.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.state.activated.connect(self._follow)
         self._followed: object = None  # the key of the state that the user chose
-        self._ranking = _Ranking()
+        self._ranking, self.accuracy = _Ranking(), label(role="hint", wrap=True)
         headline = row(self.state, self.figure, spacing=16)
         headline.setStretch(0, 1)
-        self._result = holding(column(headline, self.before, self._ranking, spacing=4))
+        self._result = holding(column(headline, self.accuracy, self.before, self._ranking, spacing=4))
         self.setLayout(column(label("Target", "heading"), self.picker, self._hint, self._result))
         self.picker.activated.connect(lambda: session.set_target(self.picker.node_id))
         session.question_changed.connect(lambda: self.picker.show_nodes(session.network, session.case.target))
@@ -93,7 +98,11 @@ class TargetPanel(QWidget):
         self.state.addItems(node.states)
         self.state.setCurrentIndex(order[0])
         self.figure.setText("…" if look.stale else f"{look.numbers[order[0]]} %")
+        self.accuracy.setVisible(bool(look.margins))
+        self.accuracy.setText(_accuracy(look, order[0]))
         self.before.setVisible(bool(look.ticks))
         if look.ticks:
             self.before.setText("" if look.stale else f"{percents(look.ticks)[order[0]]} % with no findings")
-        self._ranking.show_states(node, look, order[1 : 1 + _MOST_ROWS])
+        # An estimate's own bar is shown too, for the sake of its whisker.
+        self._ranking.show_states(node, look, order[not look.margins : 1 + _MOST_ROWS])
+        self._ranking.setToolTip(tooltip(spoken(node, look)))
