@@ -6,7 +6,18 @@ import sys
 
 from bnstudio.errors import Error
 
-_COMMANDS = ("query", "most-probable", "convert", "learn", "fit", "score", "check", "predict", "self-test")
+_COMMANDS = (
+    "query",
+    "most-probable",
+    "simulate",
+    "convert",
+    "learn",
+    "fit",
+    "score",
+    "check",
+    "predict",
+    "self-test",
+)
 
 
 def _names_a_file(word: str) -> bool:

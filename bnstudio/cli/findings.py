@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from bnstudio.cli.output import note
 from bnstudio.errors import ImpossibleFindings, QueryError
+from bnstudio.formats.files import load
 from bnstudio.model.findings import FindingValue, weights_of
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
+from bnstudio.model.problems import problems
 from bnstudio.wording import counted, listed, quoted
 
 
@@ -47,6 +50,20 @@ def _state_in(network: Network, text: str) -> tuple[Node, bool, str]:
     return node, negated, node.states[node.state_for(rest)]
 
 
+def numbers_for_states(network: Network, text: str) -> tuple[Node, dict[str, float]]:
+    node, negated, rest = _split(network, text, numbers=True)
+    try:
+        numbers = dict(zip(node.states, map(float, rest.split(",")), strict=True))
+    except ValueError:
+        numbers = {}
+    if negated or not numbers:
+        raise QueryError(
+            f"{quoted(text)} needs “=” and {counted(len(node.states), 'number')} between commas, "
+            f"for {listed(node.states)}."
+        )
+    return node, numbers
+
+
 def parse_findings(
     network: Network, evidence: Sequence[str], likelihoods: Sequence[str]
 ) -> dict[str, FindingValue]:
@@ -56,17 +73,7 @@ def parse_findings(
         node, negated, state = _state_in(network, text)
         given.append((node, set(node.states) - {state} if negated else state, text))
     for text in likelihoods:
-        node, negated, rest = _split(network, text, numbers=True)
-        try:
-            likelihood = dict(zip(node.states, map(float, rest.split(",")), strict=True))
-        except ValueError:
-            likelihood = {}
-        if negated or not likelihood:
-            raise QueryError(
-                f"{quoted(text)} needs “=” and {counted(len(node.states), 'number')} between commas, "
-                f"for {listed(node.states)}."
-            )
-        given.append((node, likelihood, text))
+        given.append((*numbers_for_states(network, text), text))
     findings: dict[str, FindingValue] = {}
     for node, value, _ in given:
         if node.name in findings:
@@ -91,3 +98,25 @@ def parse_interventions(network: Network, texts: Sequence[str]) -> dict[str, str
                 f"An intervention sets {quoted(node.name)} to one state; {quoted(text)} does not."
             )
     return done
+
+
+def load_case(
+    file: str, evidence: Sequence[str] | None, likelihoods: Sequence[str] | None, do: Sequence[str] | None
+) -> tuple[Network, dict[str, FindingValue], dict[str, str]]:
+    network = load(file)
+    if unchecked := [problem.node.name for problem in problems(network) if not problem.blocks]:
+        note(f"Note: the tables of these nodes are marked as needing a check: {listed(unchecked)}.")
+    return (
+        network,
+        parse_findings(network, evidence or (), likelihoods or ()),
+        parse_interventions(network, do or ()),
+    )
+
+
+def parse_score(network: Network, texts: Sequence[str]) -> dict[str, dict[str, float]]:
+    score: dict[str, dict[str, float]] = {}
+    for text in texts:
+        node, numbers = numbers_for_states(network, text)
+        if score.setdefault(node.name, numbers) is not numbers:
+            raise QueryError(f"{quoted(node.name)} is given a score twice. Keep one.")
+    return score

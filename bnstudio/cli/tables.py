@@ -1,9 +1,7 @@
 """What the commands that take DATA share: the options for reading it, and its match to a network."""
 
-import functools
-import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
@@ -42,24 +40,6 @@ class Reading(NamedTuple):
     recipe: Annotated[str | None, _option("--recipe", "PROJECT", "Read DATA by this project's recipe.")] = (
         None
     )
-
-
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Offers each field of `Reading` as an option, in place of the command's parameter `reading`."""
-
-    @functools.wraps(command)
-    def gathered(**options: Any) -> None:
-        reading = Reading(*(options.pop(field) for field in Reading._fields))
-        command(reading=reading, **options)
-
-    own = (each for each in inspect.signature(command).parameters.values() if each.name != "reading")
-    both = [
-        each.replace(kind=each.KEYWORD_ONLY)
-        for each in (*own, *inspect.signature(Reading).parameters.values())
-    ]
-    gathered.__signature__ = inspect.Signature(both)  # type: ignore[attr-defined]
-    gathered.__annotations__ = {each.name: each.annotation for each in both}
-    return gathered
 
 
 def say(sentences: Iterable[str]) -> list[str]:

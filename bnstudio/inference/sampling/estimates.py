@@ -132,7 +132,7 @@ class Estimates(Posteriors):
             return np.empty(0)
         centred, draws = series - series.mean(), series.shape[1]
         sums = [np.vdot(centred[:, lag:], centred[:, : draws - lag]) for lag in range(min(lags + 1, draws))]
-        return np.array(sums) / float(sums[0])
+        return np.asarray(np.array(sums) / sums[0])
 
     def __repr__(self) -> str:
         verdict = "converged" if self.converged else "not converged"
