@@ -2,10 +2,14 @@
 
 Both sides have read their table before the clock starts, and both use every core. pyAgrum gets the first
 rows only, because it takes the same time for each. All that BN Studio does besides iterating is counted.
+
+Then Monte Carlo EM, on square grids in which each node has its upper and left neighbours as parents. The
+error is the mean distance of a probability from the true one.
 """
 
 import time
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pyagrum
@@ -14,10 +18,16 @@ from sampling import sampled_cases, with_gaps, write_csv
 
 import bnstudio as bn
 from bnstudio.data.reading import read_table
+from bnstudio.learning.parameters.density import rows_to_sample
+from bnstudio.learning.parameters.families import Families
+from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
 from bnstudio.learning.parameters.from_data import FitWarning, fit
+from bnstudio.learning.parameters.priors import prior_of
 
 MISSING_SHARE, ITERATIONS = 0.2, 3
 ROWS, PEER_ROWS = 20_000, 250
+GRIDS = ((10, 300, 0.8), (10, 3000, 0.8), (30, 100, 0.8), (30, 1000, 0.8))  # side, rows, share missing
+GRID_PRIOR = 8  # one case for each cell of a table
 
 
 def our_rate(network, table):
@@ -40,6 +50,38 @@ def peer_rate(path, table):
     return learner.nbRows() * learner.EMnbrIterations() / (time.perf_counter() - start)
 
 
+def grid(side, seed):
+    random, builder = np.random.default_rng(seed), bn.NetworkBuilder()
+    for i, j in np.ndindex(side, side):
+        parents = [f"G{a}_{b}" for a, b in ((i - 1, j), (i, j - 1)) if min(a, b) >= 0]
+        builder.add(f"G{i}_{j}", ["no", "yes"], random.dirichlet([1, 1], 2 ** len(parents)), parents=parents)
+    return builder.build()
+
+
+def monte_carlo_row(side, rows, missing, seed):
+    network = grid(side, seed)
+    cases = with_gaps(sampled_cases(network, rows, seed), missing, seed)
+    families, options = Families.of(network, cases), FitOptions(GRID_PRIOR)
+
+    def error(tables):
+        return float(abs(tables - families.present_tables()).mean())
+
+    def timed(monte_carlo):
+        start = time.perf_counter()
+        fitted = fit_cases(network, cases, replace(options, monte_carlo=monte_carlo))
+        seconds, ending = time.perf_counter() - start, "" if fitted.converged else ", not converged"
+        return (
+            seconds,
+            f"{len(fitted.curve)}{ending}",
+            error(Families.of(fitted.network, cases).present_tables()),
+        )
+
+    counted = families.normalised(families.counted(cases, bn.Progress()) + prior_of(families, options).counts)
+    is_dense = len(rows_to_sample(families, cases, "auto", bn.Progress()))
+    exact = ["too dense", "", ""] if is_dense else timed("never")
+    row(f"{side} × {side}", f"{rows:,}", *timed("auto" if is_dense else "always"), *exact, error(counted))
+
+
 def main():
     chosen = options(__doc__, "alarm hepar2 win95pts")
     warnings.simplefilter("ignore", FitWarning)
@@ -52,7 +94,16 @@ def main():
         first = write_csv(cases.of_rows(np.arange(PEER_ROWS)), path.with_suffix(".first.csv"))
         theirs, mine = peer_rate(path, first), our_rate(network, whole)
         row(name, theirs, mine, mine / theirs, our_rate(network, first) / theirs)
-    print("\nTarget: 50× on alarm.")
+    print("\nTarget: 50× on alarm.\n")
+    each = "seconds", "iterations", "error"
+    heading(
+        "grid",
+        "rows",
+        *(f"{how} {what}" for how in ("sampled", "exact") for what in each),
+        "counting's error",
+    )
+    for size in GRIDS:
+        monte_carlo_row(*size, chosen.seed)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,16 @@ def fit(
     restarts: Annotated[
         int | None, typer.Option(metavar="N", help="Further runs from random tables.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="For EM's starting tables.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="For EM's starting tables and samples.")] = 0,
+    monte_carlo: Annotated[
+        str,
+        typer.Option(
+            metavar="WHEN", help="Sample empty cells: auto, if too dense for exact EM; always; or never."
+        ),
+    ] = "auto",
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="For each sampled case in an iteration, at first.")
+    ] = None,
     interventions: tables.Interventions = None,
     as_json: Json = False,
 ) -> None:
@@ -42,6 +51,7 @@ def fit(
     from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
 
     given: dict[str, Any] = {"max_iterations": max_iterations, "tolerance": tolerance, "restarts": restarts}
+    given |= {"monte_carlo": monte_carlo, "samples": samples}
     given = {name: value for name, value in given.items() if value is not None}
     options = FitOptions(prior, prior_from, lock or (), seed=seed, **given)
     tables.check_model_output(out, data)
@@ -57,13 +67,14 @@ def fit(
             impossible_lines=dataset.lines[fitted.impossible].tolist(),
             log_likelihood=fitted.log_likelihood,
             converged=fitted.converged,
-            curve=fitted.curves.runs[fitted.curves.best],
+            curve=None if fitted.monte_carlo else fitted.curve,
+            iterations=len(fitted.curve),
+            monte_carlo=fitted.monte_carlo and fitted.monte_carlo._asdict(),
             notes=notes,
         )
     else:
-        note(
-            f"Wrote {out}: learned from {counted(rows, 'case')}, log-likelihood {fitted.log_likelihood:.8g}."
-        )
+        how = " by Monte Carlo EM" if fitted.monte_carlo else f", log-likelihood {fitted.log_likelihood:.8g}"
+        note(f"Wrote {out}: learned from {counted(rows, 'case')}{how}.")
 
 
 def predict(

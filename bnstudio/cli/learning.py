@@ -89,7 +89,7 @@ def learn(
     )
     general, particular = _arc_priors(dataset, arc_prior or [])
 
-    def work(progress: bn.Progress) -> tuple["Learned", float]:
+    def work(progress: bn.Progress) -> tuple["Learned", float | None]:
         learned = bn.learn_in_full(
             dataset, method=method, score=score, prior=prior, seed=seed, max_parents=max_parents,
             required=[_arc(dataset, text) for text in require or ()],
@@ -109,12 +109,14 @@ def learn(
         }
         print_json(
             file=out, nodes=learned.network.names, arcs=learned.network.arcs, undirected=learned.undirected,
-            score=value, rows=learned.rows, notes=[*dataset.notes, *notes],
+            score=value, rows=learned.rows, notes=[*dataset.notes, *notes], converged=learned.converged,
+            monte_carlo=learned.monte_carlo and learned.monte_carlo._asdict(),
             **(confidence if bootstrap else {}),
         )  # fmt: skip
     else:
         size = f"{counted(len(learned.network), 'node')} and {counted(len(learned.network.arcs), 'arc')}"
-        _print_arcs(learned, f"Wrote {out}: {size} from {counted(learned.rows, 'row')}; {score} {value:.4f}.")
+        scored = "too dense to score" if value is None else f"{score} {value:.4f}"
+        _print_arcs(learned, f"Wrote {out}: {size} from {counted(learned.rows, 'row')}; {scored}.")
 
 
 def _print_arcs(learned: "Learned", footer: str) -> None:

@@ -12,13 +12,14 @@ from bnstudio.data.encoding import encode
 from bnstudio.data.matching import encode_for
 from bnstudio.errors import QueryError
 from bnstudio.kernels.loader import CASES
+from bnstudio.learning.parameters.em import MonteCarlo
 from bnstudio.learning.parameters.fitting import FitOptions, Fitted, fit_cases
 from bnstudio.learning.parameters.from_data import as_dataset, network_and_data, warn_of
 from bnstudio.learning.structure.claims import Verdict, check_claims
 from bnstudio.learning.structure.options import SearchOptions
 from bnstudio.learning.structure.rules import log_prior
 from bnstudio.learning.structure.scores import Score
-from bnstudio.learning.structure.scoring import graph_in, network_of, score_graph
+from bnstudio.learning.structure.scoring import graph_in, is_too_dense_to_score, network_of, score_graph
 from bnstudio.learning.structure.search import Found, find_graph
 from bnstudio.learning.structure.searcher import Watch
 from bnstudio.model.knowledge import Knowledge, NamedArc
@@ -51,9 +52,21 @@ class Learned:
         return self._found.task.cases.rows
 
     @cached_property
-    def score(self) -> float:
-        """As `score` gives it."""
-        return self._found.score_of(self._found.graph, Progress())
+    def score(self) -> float | None:
+        """As `score` gives it; None where the empty cells are too dense for an exact one."""
+        found, progress = self._found, Progress()
+        if self.monte_carlo or is_too_dense_to_score(found.graph, found.task.cases, progress):
+            return None
+        return found.score_of(found.graph, progress)
+
+    @property
+    def converged(self) -> bool:
+        return self._fitted.converged
+
+    @property
+    def monte_carlo(self) -> MonteCarlo | None:
+        """None unless the tables are Monte Carlo estimates."""
+        return self._fitted.monte_carlo
 
     @property
     def undirected(self) -> list[NamedArc]:

@@ -5,14 +5,18 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import bnstudio as bn
 from bnstudio.cli.commands import app
 from bnstudio.data.reading import read_table
+from bnstudio.inference import memory
+from bnstudio.learning.parameters import density
 from bnstudio.model.recipe_edits import set_missing
-from tests.learning.case_support import pair
+from tests.learning.case_support import drawn_cases, pair
+from tests.support import grid
 
 
 @pytest.fixture(autouse=True)
@@ -95,3 +99,30 @@ def test_mistakes_are_refused_and_change_no_file(line, words):
     with pytest.raises(bn.Error, match=words):
         run(line)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_monte_carlo_em_says_so_and_gives_no_likelihood():
+    line = "fit pair.bnstudio gaps.csv -o out.bnstudio --prior 0 --monte-carlo always --samples 6"
+    summary, notes = run(f"{line} --max-iterations 4 --json")
+    assert (summary["log_likelihood"], summary["curve"], summary["converged"]) == (None, None, False)
+    assert (summary["monte_carlo"]["rows"], summary["monte_carlo"]["samples"]) == (2, 24)
+    assert "The tables are estimates" in notes and "not converged" in notes
+    assert "5 cases by Monte Carlo EM." in run(line)[1]
+    assert bn.load("out.bnstudio").table("A")[0] == pytest.approx(0.6, abs=0.01)
+
+
+def test_structural_em_samples_where_it_must_and_gives_no_score(monkeypatch):
+    network = grid(3)
+    rows = drawn_cases(np.random.default_rng(0), network, 3000, 0.3).codes.T
+    lines = [",".join(f"s{code}" if code < 2 else "" for code in row) for row in rows]
+    Path("grid.csv").write_text("\n".join([",".join(network.names), *lines]))
+    line = "learn grid.csv -o out.bnstudio --method structural-em --json"
+    exact = run(line)[0]
+    monkeypatch.setattr(density, "MOST_MEASURED", 30)
+    sampled, notes = run(line)
+    assert exact["score"] < 0 and exact["monte_carlo"] is None
+    assert sampled["score"] is None and sampled["monte_carlo"]["rows"] > 0 and "Monte Carlo EM" in notes
+    assert {*map(frozenset, sampled["arcs"])} == {*map(frozenset, exact["arcs"])}
+    monkeypatch.setattr(memory, "_SETTING", "3e-7")
+    with pytest.raises(bn.TooLarge, match="cannot be scored"):
+        bn.score(network, "grid.csv")

@@ -91,7 +91,7 @@ def test_a_row_gets_more_memory_up_to_the_limit(monkeypatch):
         expected_counts(network, cases)
 
 
-def test_a_hopeless_row_is_refused():
+def test_exact_counts_refuse_a_hopeless_row():
     network = grid(32, states=4)
     with pytest.raises(bn.TooLarge, match="more than"):
-        completed(network, cases_of(network, [[_] * 1023 + [0]]), 1, 0)
+        expected_counts(network, cases_of(network, [[_] * 1023 + [0]]))

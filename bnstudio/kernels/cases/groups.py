@@ -132,7 +132,9 @@ def plan(sizes: Ints, g: Group, count: int, shared: int, bound: float) -> float:
     return float(max(cells, listed))
 
 
-def reorder(sizes: Ints, nodes: Ints, bucket: Ints, starts: Ints, members: Ints, keep_first: bool) -> None:
+def reorder(
+    sizes: Ints, nodes: Ints, bucket: Ints, starts: Ints, members: Ints, keep_first: bool, bound: float
+) -> None:
     """Search for a good order, for a group whose loops make the first one dear."""
     count = len(nodes)
     before, local_sizes, late, places = ints(count, 0), ints(count, 0), ints(count, 0), ints(starts[-1], 0)
@@ -142,8 +144,8 @@ def reorder(sizes: Ints, nodes: Ints, bucket: Ints, starts: Ints, members: Ints,
     for i in range(len(places)):
         places[i] = bucket[members[i]]
     late[0] = keep_first
-    order = find_order(local_sizes, starts, places, late, HOPELESS_CELLS, _STEP_COST, _MOST_STEPS)
-    if order.cells <= HOPELESS_CELLS:
+    order = find_order(local_sizes, starts, places, late, bound, _STEP_COST, _MOST_STEPS)
+    if order.cells <= bound:
         for b in range(count):
             nodes[count - 1 - b] = before[order.variables[b]]
 

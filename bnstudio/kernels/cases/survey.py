@@ -79,6 +79,17 @@ def take_survey(
                 impossible[r] |= counts[r] & (gaps[r] == 0) & (values[cells[r]] == 0)
 
 
+@loop
+def count_known(graph: Graph, survey: Survey, set_in: Shorts, rows: int, counts: Floats) -> None:
+    """Count the families that have no gap. `set_in` starts at the block's first row."""
+    for f in range(len(graph.table_starts) - 1):
+        child = graph.scopes[graph.scope_starts[f + 1] - 1]
+        cells, gaps, empty = survey.cells[f], survey.gaps[f], survey.empty[child]
+        for r in range(rows):
+            was_set = r < len(set_in) and set_in[r] == child
+            counts[cells[r]] += ((gaps[r] | empty[r]) == 0) & (not was_set)
+
+
 @inlined
 def list_seeds(unsure: Ints, survey: Survey, r: int, seeds: Ints) -> int:
     """List the nodes of a row that are empty and not barren, and return their number."""

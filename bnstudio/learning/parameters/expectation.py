@@ -6,7 +6,9 @@ import numpy as np
 
 from bnstudio.data.cases import Cases
 from bnstudio.errors import ImpossibleFindings, QueryError
-from bnstudio.kernels.marks import MISSING, Floats, Ints
+from bnstudio.kernels.marks import MISSING, Codes, Floats, Ints
+from bnstudio.learning.parameters.chains import Chains
+from bnstudio.learning.parameters.density import rows_to_sample
 from bnstudio.learning.parameters.families import Families, log_weighted
 from bnstudio.learning.parameters.solver import RowSolver, Solved
 from bnstudio.model.network import Network
@@ -15,6 +17,7 @@ from bnstudio.progress import UNWATCHED, Progress
 from bnstudio.wording import amount, listed
 
 _ROWS_AT_A_TIME = 2**16
+_SWEEPS_BEFORE_COPIES, _SWEEPS_FOR_A_COPY = 50, 4
 
 
 def expected_counts(
@@ -34,13 +37,21 @@ def expected_counts(
 def completed(
     network: Network, cases: Cases, copies: int, seed: int, progress: Progress = UNWATCHED
 ) -> Cases:
-    """All the rows, `copies` times over, with the missing cells drawn from their exact joint posterior."""
+    """All the rows, `copies` times over, with the missing cells drawn from their joint posterior.
+
+    The draws are exact, but for rows that are too dense: their copies are successive states of a chain.
+    """
     if copies < 1:
         raise QueryError(f"The number of copies must be at least 1, not {copies}.")
     require_finished(network)
     families = Families.of(network, cases)
     codes, set_in = np.tile(cases.codes, copies), np.tile(cases.set_in, copies)
-    with RowSolver(families, cases, progress) as solver:
+    dense, others = rows_to_sample(families, cases, "auto", progress), cases
+    if len(dense):
+        _draw_by_chains(families, cases, dense, codes, seed, progress)
+        others = replace(cases, codes=cases.codes.copy())
+        others.codes[:, dense] = MISSING  # all barren, so the solver passes over them
+    with RowSolver(families, others, progress) as solver:
         _all_possible(solver.draw(families.present_tables(), codes, copies, seed))
     # What is still empty has no known descendant, so it follows from its parents alone.
     random = np.random.default_rng([seed, 0])
@@ -55,6 +66,22 @@ def completed(
             rows = empty[set_in[empty] == v]
             codes[v, rows] = random.integers(len(node.states), size=len(rows))
     return replace(cases, codes=codes, set_in=set_in)
+
+
+def _draw_by_chains(
+    families: Families, cases: Cases, rows: Ints, drawn: Codes, seed: int, progress: Progress
+) -> None:
+    tables = families.present_tables()
+    with Chains(families, cases.of_rows(rows), np.random.default_rng(seed), progress) as chains:
+        chains.start(tables)
+        chains.mean_counts(tables, _SWEEPS_BEFORE_COPIES)
+        if len(unfilled := rows[chains.unfilled(tables)]):
+            raise ImpossibleFindings(
+                f"No way was found to fill {case_numbers(unfilled)} that the network allows."
+            )
+        for first in range(0, drawn.shape[1], cases.rows):
+            chains.mean_counts(tables, _SWEEPS_FOR_A_COPY)
+            drawn[:, first + rows] = chains.states
 
 
 def case_numbers(rows: Ints) -> str:

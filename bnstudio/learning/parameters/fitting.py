@@ -7,9 +7,11 @@ import numpy as np
 from bnstudio.data.cases import Cases
 from bnstudio.errors import ImpossibleFindings, ModelError
 from bnstudio.kernels.marks import Floats, Ints
-from bnstudio.learning.parameters.em import Curves, Maximiser, Problem, Run, Watch
+from bnstudio.learning.parameters.density import rows_to_sample
+from bnstudio.learning.parameters.em import Curves, Maximiser, MonteCarlo, Problem, Run, Watch
 from bnstudio.learning.parameters.expectation import case_numbers
 from bnstudio.learning.parameters.families import Families, log_weighted
+from bnstudio.learning.parameters.monte_carlo import SampledMaximiser
 from bnstudio.learning.parameters.options import FitOptions
 from bnstudio.learning.parameters.possibility import impossible_rows
 from bnstudio.learning.parameters.priors import posterior_tables, prior_notes, prior_of
@@ -28,17 +30,24 @@ _DEFAULTS = FitOptions()
 @dataclass(frozen=True, eq=False)
 class Fitted:
     """`notes` are sentences for the user. `impossible` has the rows that locked tables rule out, which were
-    not used. Without missing cells, `curves` has one run of one point."""
+    not used. Without missing cells, `curves` has one run of one point. `monte_carlo` is None if all was
+    exact."""
 
     network: Network
     curves: Curves
     converged: bool
     notes: tuple[str, ...]
     impossible: Ints
+    monte_carlo: MonteCarlo | None = None
 
     @property
-    def log_likelihood(self) -> float:
-        return self.curves.runs[self.curves.best][-1]
+    def curve(self) -> tuple[float, ...]:
+        return self.curves.runs[self.curves.best]
+
+    @property
+    def log_likelihood(self) -> float | None:
+        """Exact, or None."""
+        return None if self.monte_carlo else self.curve[-1]
 
 
 def fit_cases(
@@ -57,11 +66,12 @@ def fit_cases(
     impossible, notes = np.empty(0, np.int64), []
     if options.locked:
         locked = families.where(node.name in options.locked for node in families.nodes)
-        impossible = impossible_rows(locked, cases, progress)
-    if len(impossible):
+        impossible = impossible_rows(locked, cases, progress, may_sample=options.monte_carlo != "never")
+    numbers = np.delete(np.arange(cases.rows), impossible) if len(impossible) else None
+    if numbers is not None:
         if len(impossible) == cases.rows:
             raise ImpossibleFindings("The locked tables give a probability of zero to every case.")
-        cases = cases.of_rows(np.delete(np.arange(cases.rows), impossible))
+        cases = cases.of_rows(numbers)
         notes.append(
             f"The locked tables give a probability of zero to {case_numbers(impossible)}, "
             f"so {counted(len(impossible), 'case')} could not be used."
@@ -92,10 +102,17 @@ def fit_cases(
     if left:
         names = [quoted(node.name) for node in left]
         notes.append(f"No case says anything about these tables, so they were not learned: {listed(names)}.")
-    if run and not run.converged:
-        notes.append(_not_converged(run, options))
+    doubts, monte_carlo = (run.doubts, run.monte_carlo) if run else ((), None)
+    if run and monte_carlo:
+        notes.append(_on_monte_carlo(run, monte_carlo, len(curves.runs), options))
+    if run and len(run.unfilled):
+        rows = run.unfilled if numbers is None else numbers[run.unfilled]
+        doubts += (
+            f"Monte Carlo EM found no way to fill {case_numbers(rows)} that the locked tables allow, so the "
+            "tables may rest on impossible cases. Leave those out, or unlock the tables.",
+        )
     network = network.replacing([*learned, *(_with_some_table(network, node) for node in left)])
-    return Fitted(network, curves, run is None or run.converged, tuple(notes), impossible)
+    return Fitted(network, curves, not doubts, (*notes, *doubts), impossible, monte_carlo)
 
 
 def _check(families: Families, options: FitOptions) -> None:
@@ -138,7 +155,9 @@ def _add_expected_counts(
     part = Problem(
         families.where(gappy), problem.cases, counts[cells], problem.prior[cells], problem.hidden, settled
     )
-    maximiser, stage = Maximiser(part, options, progress, watch), progress.stage
+    sampled, stage = rows_to_sample(part.families, part.cases, options.monte_carlo, progress), progress.stage
+    given = part, options, progress, watch
+    maximiser = SampledMaximiser(sampled, *given) if len(sampled) else Maximiser(*given)
     try:
         run = maximiser.best_run()
     finally:
@@ -147,9 +166,14 @@ def _add_expected_counts(
     return maximiser.curves, run
 
 
-def _not_converged(run: Run, options: FitOptions) -> str:
-    step = f"; the last still gained {run.gain:.2g} for each case" if options.max_iterations > 1 else ""
-    return (
-        f"EM had not converged after {counted(options.max_iterations, 'iteration')}{step}. "
-        "Allow more iterations, or a larger tolerance."
-    )
+def _on_monte_carlo(run: Run, monte_carlo: MonteCarlo, runs: int, options: FitOptions) -> str:
+    why = ", which depend on each other too densely for exact EM" * (options.monte_carlo == "auto")
+    sentences = [
+        f"The tables are estimates: Monte Carlo EM sampled the empty cells of "
+        f"{counted(monte_carlo.rows, 'case')}{why}. The log-likelihood is not known."
+    ]
+    if runs > 1:
+        sentences.append(f"The best of {runs} runs was chosen by an estimate of their difference.")
+    if not run.doubts and not len(run.unfilled):
+        sentences.append(f"Monte Carlo EM converged in {counted(run.iterations, 'iteration')}.")
+    return " ".join(sentences)

@@ -16,7 +16,7 @@ from bnstudio.progress import UNWATCHED, Progress
 
 
 class FitWarning(UserWarning):
-    """EM did not converge, or some cases could not be used."""
+    """EM did not converge or had to sample, or some cases could not be used."""
 
 
 def as_dataset(data: object, progress: Progress, recipe: Recipe | None = None) -> Dataset:
@@ -32,7 +32,7 @@ def network_and_data(model: Network | Project, data: object, progress: Progress)
 
 
 def warn_of(fitted: Fitted) -> None:
-    if not fitted.converged or len(fitted.impossible):
+    if not fitted.converged or fitted.monte_carlo or len(fitted.impossible):
         warnings.warn(" ".join(fitted.notes), FitWarning, stacklevel=3)
 
 
@@ -47,15 +47,19 @@ def fit(
     tolerance: float = FitOptions.tolerance,
     restarts: int | None = FitOptions.restarts,
     seed: int = FitOptions.seed,
+    monte_carlo: str = FitOptions.monte_carlo,
+    samples: int = FitOptions.samples,
     progress: Progress = UNWATCHED,
 ) -> Network:
     """The network with its tables learned from `data`, by EM if cells are missing or a node has no column.
 
     `data` is a Dataset, or anything that `read_table` takes. `prior` is the equivalent sample size of a
     Dirichlet prior, and 0 gives maximum likelihood; `FitOptions` explains the rest. If EM does not converge,
-    or locked tables rule out some cases, a `FitWarning` says so.
+    or the tables are Monte Carlo estimates, or locked tables rule out some cases, a `FitWarning` says so.
     """
-    options = FitOptions(prior, prior_from, locked, max_iterations, tolerance, restarts, seed)
+    options = FitOptions(
+        prior, prior_from, locked, max_iterations, tolerance, restarts, seed, monte_carlo, samples
+    )
     network, dataset = network_and_data(network, data, progress)
     cases = encode_for(dataset, network, progress=progress)
     fitted = fit_cases(network, cases, options, progress)

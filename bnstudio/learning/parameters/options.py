@@ -7,7 +7,8 @@ from bnstudio.checks import check_choice, check_number, check_whole
 from bnstudio.errors import QueryError
 
 PRIOR_SOURCES = ("uniform", "tables", "counts")
-RESTARTS_WITH_HIDDEN_NODES = 9
+MONTE_CARLO = ("auto", "always", "never")
+RESTARTS_WITH_HIDDEN_NODES, RESTARTS_OF_MONTE_CARLO = 9, 2
 # Far beyond these, a row's counts would overflow, or its probabilities underflow to zero.
 _LEAST_PRIOR, _MOST_PRIOR = 1e-100, 1e100
 
@@ -24,7 +25,12 @@ class FitOptions:
 
     `locked` names the nodes whose tables stay as they are. EM stops once an iteration raises the
     log-posterior by less than `tolerance` for each case. `restarts` is the number of further runs from
-    random tables: by default 9 if a node is hidden, and otherwise none.
+    random tables: by default 9 if a node is hidden (2 for Monte Carlo EM), and otherwise none.
+
+    `monte_carlo` says which rows have their empty cells sampled: "auto", those that are too dense for exact
+    EM; "always", all; "never", none, and a row that does not fit in memory is refused. Such a row gets
+    `samples` samples in each of the first iterations, and more later. `tolerance` is then for each table
+    that has gaps and each case, counting at least 2,000 cases.
     """
 
     prior: float = 1.0
@@ -34,6 +40,8 @@ class FitOptions:
     tolerance: float = 1e-6
     restarts: int | None = None
     seed: int = 0
+    monte_carlo: str = "auto"
+    samples: int = 2
 
     def __post_init__(self) -> None:
         check_number(self.prior, "The prior's equivalent sample size")
@@ -46,6 +54,8 @@ class FitOptions:
         check_whole(0 if self.restarts is None else self.restarts, 0, "The number of restarts")
         check_whole(self.seed, 0, "The seed")
         check_choice(self.prior_from, PRIOR_SOURCES, "source of a prior called")
+        check_choice(self.monte_carlo, MONTE_CARLO, "use of Monte Carlo EM called")
+        check_whole(self.samples, 2, "The number of samples")
         try:
             locked = (self.locked,) if isinstance(self.locked, str) else tuple(self.locked)
         except TypeError:

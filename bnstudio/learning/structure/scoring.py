@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bnstudio.data.cases import Cases
+from bnstudio.errors import TooLarge
 from bnstudio.learning.counts import count_tables
+from bnstudio.learning.parameters.density import rows_to_sample
 from bnstudio.learning.parameters.expectation import expected_counts
+from bnstudio.learning.parameters.families import Families
 from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
 from bnstudio.learning.structure.equivalence import Graph
 from bnstudio.learning.structure.scores import Score
@@ -13,8 +16,8 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.progress import Progress
 
-# All but maximum likelihood, and with no zero that EM could never leave.
-_SLIGHT_PRIOR = FitOptions(prior=1e-9)
+# All but maximum likelihood, and with no zero that EM could never leave. A score is never sampled.
+_SLIGHT_PRIOR = FitOptions(prior=1e-9, monte_carlo="never")
 
 
 def network_of(nodes: Sequence[Node], graph: Graph) -> Network:
@@ -33,6 +36,13 @@ def graph_in(network: Network) -> Graph:
 def by_name(cases: Cases) -> list[int]:
     """The nodes' places, in an order that does not depend on that of the columns."""
     return sorted(range(len(cases.nodes)), key=lambda v: cases.nodes[v].name)
+
+
+def is_too_dense_to_score(graph: Graph, cases: Cases, progress: Progress) -> bool:
+    if not cases.has_gaps.any():
+        return False
+    families = Families.of(network_of(cases.nodes, graph), cases)
+    return len(rows_to_sample(families, cases, "auto", progress, barren_too=True)) > 0
 
 
 def scores_of_graph(graph: Graph, cases: Cases, scores: Sequence[Score], progress: Progress) -> list[float]:
@@ -57,4 +67,8 @@ def scores_of_graph(graph: Graph, cases: Cases, scores: Sequence[Score], progres
 
 
 def score_graph(graph: Graph, cases: Cases, score: Score, progress: Progress) -> float:
-    return scores_of_graph(graph, cases, [score], progress)[0]
+    try:
+        return scores_of_graph(graph, cases, [score], progress)[0]
+    except TooLarge as error:
+        text = f"The graph cannot be scored, though its tables can be learned by sampling. {error}"
+        raise TooLarge(text, error.needed, error.limit) from None

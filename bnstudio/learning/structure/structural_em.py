@@ -1,6 +1,7 @@
 """Structural EM (Friedman 1998): fill the gaps from the present network, search on that, and repeat."""
 
 import contextlib
+import math
 from dataclasses import replace
 
 from bnstudio.errors import Cancelled
@@ -8,7 +9,7 @@ from bnstudio.learning.parameters.expectation import completed
 from bnstudio.learning.parameters.fitting import FitOptions, fit_cases
 from bnstudio.learning.structure.equivalence import Graph
 from bnstudio.learning.structure.scored import search_orders
-from bnstudio.learning.structure.scoring import network_of, score_graph
+from bnstudio.learning.structure.scoring import is_too_dense_to_score, network_of, score_graph
 from bnstudio.learning.structure.searcher import Task
 
 _MOST_ROUNDS = 10
@@ -17,13 +18,18 @@ _COMPLETED_ROWS, _MOST_COPIES = 60_000, 50
 
 
 def structural_em(task: Task, effort: float) -> Graph:
-    """A round's graph is kept only if it scores better on the known cells, so chance cannot lead astray."""
+    """A round's graph is kept only if it scores better on the known cells, so chance cannot lead astray.
+
+    Where a graph is too dense for that score, the one on the filled cells has to do.
+    """
     cases, progress = task.cases, task.watch.progress
     graph = search_orders(task, effort)
     if not cases.has_gaps.any():
         return graph
 
     def value(candidate: Graph) -> float:
+        if is_too_dense_to_score(candidate, cases, progress):
+            return math.nan  # which loses no comparison
         odds = sum(task.rules.log_odds[child, parents].sum() for child, parents in enumerate(candidate))
         return score_graph(candidate, cases, task.score, progress) + float(odds)
 

@@ -24,14 +24,19 @@ _PRIORS = (
     ("The present tables", "tables"),
     ("The counts so far", "counts"),
 )
+_MONTE_CARLO = (("If needed", "auto"), ("Always", "always"), ("Never", "never"))
 _MOST_CURVES = 10
+_LIKELIHOODS, _CHANGES = (
+    "Likelihood by iteration of EM",
+    "Change in the tables by iteration of Monte Carlo EM",
+)
 
 
 class TablesForm(QFrame):
     def __init__(self, session: Session, source: TableSource) -> None:
         super().__init__()
         self._session, self._source = session, source
-        self._prior_from = "uniform"
+        self._prior_from, self._monte_carlo = "uniform", FitOptions.monte_carlo
         self._live: list[Curves] = []  # the worker leaves the latest here
         self._learned: Network | None = None
         self._unseen: set[int] = set()
@@ -42,17 +47,25 @@ class TablesForm(QFrame):
         self.prior_from.show_options(_PRIORS, self._prior_from)
         self.restarts = NumberField("EM restarts", "automatic", "Further runs from random tables.")
         self.iterations = NumberField("Most iterations", str(FitOptions.max_iterations), "Of one run of EM.")
+        self.monte_carlo = Choice("Monte Carlo EM", self._set_monte_carlo)
+        self.monte_carlo.setToolTip(
+            tooltip("Samples the empty cells. It is needed for cases that are too dense for exact EM.")
+        )
+        self.monte_carlo.show_options(_MONTE_CARLO, self._monte_carlo)
+        self.samples = NumberField(
+            "Samples", str(FitOptions.samples), "For each sampled case in an iteration, at first. They grow."
+        )
         self.classes = NumberField(
             "Add hidden classes", "none", "A mixture: gives every node a hidden parent with this many states."
         )
         self.locked = NodeTicks("Locked tables")
         self.locked.list.setFixedHeight(96)
         self.locked.setMaximumWidth(1000)
-        self.plot, self.outcome = Plot("Likelihood by iteration of EM"), label(role="status", wrap=True)
+        self.plot, self.outcome = Plot(_LIKELIHOODS), label(role="status", wrap=True)
         self.plot.setFixedHeight(150)
         self.setLayout(column(
             self.outcome, self.plot, side_by_side(self.restarts, self.iterations),
-            titled(self.classes), self.locked, spacing=10,
+            side_by_side(self.monte_carlo, self.samples), titled(self.classes), self.locked, spacing=10,
         ))  # fmt: skip
         self.locked.changed.connect(self._refresh)
         session.edited.connect(self._refresh)
@@ -63,6 +76,10 @@ class TablesForm(QFrame):
 
     def _set_prior(self, source: str) -> None:
         self._prior_from = source
+
+    def _set_monte_carlo(self, when: str) -> None:
+        self._monte_carlo = when
+        self.samples.setEnabled(when != "never")
 
     def _start_over(self) -> None:
         self.locked.ticked, self._unseen = [], set()
@@ -87,10 +104,12 @@ class TablesForm(QFrame):
     def options(self, prior: float, seed: int, *, for_a_new_graph: bool = False) -> FitOptions:
         locked = self.locked.show_nodes(self._session.network)
         iterations = self.iterations.whole()
+        samples = self.samples.whole() if self.samples.isEnabled() else None
         return FitOptions(
             prior, "uniform" if for_a_new_graph else self._prior_from, locked,
             FitOptions.max_iterations if iterations is None else iterations,
-            restarts=self.restarts.whole(), seed=seed,
+            restarts=self.restarts.whole(), seed=seed, monte_carlo=self._monte_carlo,
+            samples=FitOptions.samples if samples is None else samples,
         )  # fmt: skip
 
     def learn(self, prior: float, seed: int, done: Callable[[], object]) -> None:
@@ -126,14 +145,19 @@ class TablesForm(QFrame):
         runs = [*curves.runs[curves.best : curves.best + 1], *others[-_MOST_CURVES:]]
         names = ["best run" if others else "", *[""] * len(others)]
         lines = [(name, range(1, len(run) + 1), run) for name, run in zip(names, runs, strict=False)]
-        self.plot.show_curves(lines, x_label="iteration")  # type: ignore[arg-type]
+        y_label = "change in the tables" if curves.are_changes else ""
+        self.plot.setAccessibleName(_CHANGES if curves.are_changes else _LIKELIHOODS)
+        self.plot.show_curves(lines, x_label="iteration", y_label=y_label)  # type: ignore[arg-type]
 
     def show_result(self, fitted: Fitted) -> None:
-        self._learned, steps = self._session.network, len(fitted.curves.runs[fitted.curves.best])
+        self._learned, steps = self._session.network, len(fitted.curve)
         how = f"EM {'converged' if fitted.converged else 'did not converge'} in {counted(steps, 'iteration')}"
-        likelihood = signed(fitted.log_likelihood)
-        self.outcome.setText(
-            f"{how if steps > 1 else 'The cases were counted'}. Log-likelihood {likelihood}."
-        )
+        if fitted.monte_carlo:
+            sampled = counted(fitted.monte_carlo.rows, "case")
+            text = f"Monte Carlo {how}. It sampled {sampled}, so the tables are estimates."
+        else:
+            likelihood = signed(fitted.curve[-1])
+            text = f"{how if steps > 1 else 'The cases were counted'}. Log-likelihood {likelihood}."
+        self.outcome.setText(text)
         self._draw(fitted.curves)
         self._refresh()

@@ -186,3 +186,27 @@ def test_the_menu_appends_replays_and_predicts(researcher, user, answers, monkey
     user.window.menus.actions["Predict for another file"].trigger()
     user.settle()
     assert "disease for 70 cases" in user.messages
+
+
+def test_monte_carlo_em_can_be_forced_or_forbidden(researcher, user, tmp_path):
+    researcher.start(missing=0.1).learn()
+    researcher.accept()
+    before, form = user.session.network, researcher.panel.tables
+    user.click_button("Tables only")
+    user.choose(form.monte_carlo, "Always")
+    user.enter(form.samples, "1")
+    user.click(researcher.panel.go)
+    assert "samples must be a whole number, 2 or more" in user.messages
+    user.enter(form.samples, "4")
+    user.click(researcher.panel.go)
+    with pytest.warns(bn.FitWarning):
+        assert user.session.network == bn.fit(
+            before, tmp_path / "patients.csv", monte_carlo="always", samples=4
+        )
+    assert form.outcome.text().startswith("Monte Carlo EM converged")
+    assert "The tables are estimates" in user.messages
+    assert "ikelihood" not in form.outcome.text() + form.plot.accessibleName()
+    assert form.plot.isVisible() and "change in the tables" in form.plot.accessibleDescription()
+    user.choose(form.monte_carlo, "Never")
+    user.click(researcher.panel.go)
+    assert "Log-likelihood" in form.outcome.text() and not form.samples.isEnabled()
