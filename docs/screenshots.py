@@ -97,11 +97,50 @@ def sachs(data):
         data / "sachs_interventional.txt", (recipe_edits.set_role, "INT", "interventions")
     )
     form = learn.panel.search
-    form.score.setCurrentText("BDeu")
-    form.score.activated.emit(form.score.currentIndex())
+    pick(form.score, "BDeu")
     form.resamples.setText("200")
     learn.learn_graph()
     take(window, "sachs")
+
+
+def pick(choice, text):
+    choice.setCurrentText(text)
+    choice.activated.emit(choice.currentIndex())
+
+
+def sampling():
+    window = opened("asia", xray="yes", dysp="yes")
+    window.bench.choose("Sample")
+    sample = window.bench.sample
+    form, pages = sample.panel.form, sample.pages
+    select(window, "lung")
+    pick(form.method, "Gibbs sampling")
+    form.samples.setText("20,000")
+    sample.run()
+    take(window, "sample", close=False)
+
+    network = window.session.network
+    for name, cost in (("lung", 40_000), ("tub", 9_000), ("bronc", 300)):
+        pages.score.score.assign(network.node(name), 0, cost)
+    sample.show_page("Score")
+    take(window, "sample-score", close=False)
+
+    sample.runner.clear()
+    for tick in pages.race.ticks.values():
+        tick.setChecked(True)
+    sample.race()
+    take(window, "sample-race", close=False)
+
+    form.textbook.click()
+    sample.run()
+    take(window, "sample-trapped", close=False)
+
+    sample.runner.clear()
+    pick(form.method, "Metropolis-Hastings")
+    for _ in range(16):
+        sample.step()
+        settle(window)
+    take(window, "sample-steps")
 
 
 def main():
@@ -132,6 +171,8 @@ def main():
     window = opened("hepar2", jaundice="present", itching="present", ama="present")
     select(window, "PBC")
     take(window, "far-out")
+
+    sampling()
 
     data = Path(sys.argv[1] if sys.argv[1:] else PICTURES.parents[2] / "shared" / "data").resolve()
     if data.is_dir():

@@ -46,7 +46,7 @@ class Level(NamedTuple):
 
 
 class Band(NamedTuple):
-    """A shaded range. The curves and levels set the axes, so a very wide band runs off the plot."""
+    """A shaded range. Only its second half has to fit, so a wide start may run off the plot."""
 
     name: str
     x: Array
@@ -169,7 +169,8 @@ class Plot(QWidget):
         self.levels, self.band = list(levels), band
         self._points = [_drawable(_along(x, self.log_x), _along(y, self._log_y)) for _, x, y in self.curves]
         self._x_label, self._y_label = x_label, y_label
-        words = [y_label, x_label, *(part[0] for part in (*self.curves, *self.levels, *self.marks))]
+        texts = [*(level.text for level in self.levels), *(mark.text for mark in self.marks)]
+        words = [y_label, x_label, *(curve.name for curve in self.curves), *texts]
         self.setAccessibleDescription(". ".join(filter(None, words)) if curves else self.empty_text)
         self.update()
 
@@ -238,7 +239,9 @@ class Plot(QWidget):
 
     def _paint_axes(self, painter: QPainter, top: float) -> tuple[Scale, Scale]:
         xs = np.concatenate([*(x for x, _ in self._points), self._marked])
-        ys = np.concatenate([*(y for _, y in self._points), self._heights])
+        edges = (self.band.low, self.band.high) if self.band else ()
+        fitted = (_along(edge[len(edge) // 2 :], self._log_y) for edge in edges)
+        ys = np.concatenate([*(y for _, y in self._points), self._heights, *fitted])
         bottom = max(self.height() - LINE * (2 if self._x_label else 1) - 2.5, top + 10)
         low, high = _range(ys, self._log_y)
         up = Scale(0.0 if 0 < low < high / 2 and not self._log_y else low, high, bottom, top, self._log_y)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSpacerItem,
     QToolButton,
     QWidget,
 )
@@ -84,6 +85,8 @@ def add_segments(
     for name, segment in made.items():
         segment.setCheckable(True)
         segment.setProperty("end", {names[0]: "first", names[-1]: "last"}.get(name, ""))
+        if name in names[2:-1]:  # two in the middle share a border
+            layout.addItem(QSpacerItem(-1, 0, QSizePolicy.Policy.Fixed))
         layout.addWidget(segment)
     return made
 
@@ -144,7 +147,7 @@ def scrolling(content: QWidget, *, sideways: bool = False) -> QScrollArea:
 
 def empty(layout: QLayout) -> None:
     item: QLayoutItem | None
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

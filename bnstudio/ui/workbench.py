@@ -4,11 +4,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSplitter, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from bnstudio.model.problems import Problem
-from bnstudio.ui import theme
 from bnstudio.ui.canvas.camera import Camera
 from bnstudio.ui.canvas.view import Canvas
 from bnstudio.ui.editors.inspector import Inspector
@@ -21,23 +20,14 @@ from bnstudio.ui.panels.problem_list import ProblemList
 from bnstudio.ui.panels.question import QuestionPanel
 from bnstudio.ui.panels.steps import StepsPanel
 from bnstudio.ui.panels.target import TargetPanel
-from bnstudio.ui.search_field import SearchField, node_choices
 from bnstudio.ui.session import Session
-from bnstudio.ui.views import BUILD, LEARN, NETWORK_VIEW, REASON, TABLE_VIEW, VIEWS, WORKSPACES
-from bnstudio.ui.widgets import (
-    STRETCH,
-    add_segments,
-    button,
-    column,
-    finish_typing,
-    holding,
-    label,
-    row,
-    scrolling,
-)
+from bnstudio.ui.top_bar import TopBar
+from bnstudio.ui.views import BUILD, LEARN, NETWORK_VIEW, REASON, SAMPLE, TABLE_VIEW
+from bnstudio.ui.widgets import STRETCH, button, column, finish_typing, holding, label, row, scrolling
 
 if TYPE_CHECKING:
     from bnstudio.ui.learn.workspace import LearnWorkspace
+    from bnstudio.ui.sample.workspace import SampleWorkspace
 
 QUESTIONS: dict[str, type[QuestionPanel]] = {
     "Most probable explanation": ExplanationPanel,
@@ -59,7 +49,7 @@ def _splitter(orientation: Qt.Orientation, main: QWidget, *others: QWidget) -> Q
 
 class Workbench(QFrame):
     workspace_changed = Signal()
-    learning_changed = Signal()
+    work_changed = Signal()  # what the commands of Learn or Sample can do
     table_asked = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -67,6 +57,7 @@ class Workbench(QFrame):
         self._session = session
         self.workspace, self.view = BUILD, TABLE_VIEW
         self._learn: LearnWorkspace | None = None
+        self._sample: SampleWorkspace | None = None
         self.question: QuestionPanel | None = None
         self.canvas = Canvas(session)
         self.inspector, self.problems, self.table = (
@@ -75,29 +66,10 @@ class Workbench(QFrame):
             TableEditor(session),
         )
         self.findings, self.target = FindingsPanel(session), TargetPanel(session)
-        self.tabs = {name: button(name, partial(self.choose, name), "tab") for name in WORKSPACES}
-        self.views: dict[str, QPushButton] = {}
+        self.top = TopBar(session, self.choose, self.canvas.setFocus)
         self.askers = {name: button(name, partial(self._toggle, name)) for name in QUESTIONS}
-        for toggle in (*self.tabs.values(), *self.askers.values()):
-            toggle.setCheckable(True)
-        self.finder = SearchField("Find a node", self._findable, self._found)
-        self.finder.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.finder.setFixedWidth(200)
-        self._tools = holding(row(self.finder, spacing=4))
-        self._build_tools, self._view_tabs = holding(row()), holding(row(spacing=0))
-        top = holding(
-            row(
-                *self.tabs.values(),
-                12,
-                self._build_tools,
-                self._view_tabs,
-                STRETCH,
-                self._tools,
-                spacing=4,
-                margins=(14, 7),
-            ),
-            "topBar",
-        )
+        for asker in self.askers.values():
+            asker.setCheckable(True)
         asking = column(label("Ask", "heading"), *self.askers.values())
         self._sides: dict[str, QWidget] = {
             BUILD: holding(column(scrolling(self.inspector), self.problems, spacing=0), "panel"),
@@ -107,14 +79,15 @@ class Workbench(QFrame):
                 )
             ),
         }
-        self._side = holding(column(*self._sides.values()))
+        self._side_layout = column(*self._sides.values())
+        self._side = holding(self._side_layout)
         self._side.setMinimumWidth(280)
         self._narrow = _splitter(Qt.Orientation.Vertical, self.canvas, self.table)
         across = _splitter(Qt.Orientation.Horizontal, self._narrow, self._side)
         across.setSizes([1000, 310])
         self._wide = _splitter(Qt.Orientation.Vertical, across)
         self._body = row(self._wide, spacing=0)
-        layout = column(top, self._body, spacing=0)
+        layout = column(self.top, self._body, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.problems.chosen.connect(self.show_problem)
@@ -134,9 +107,9 @@ class Workbench(QFrame):
             self._body.insertWidget(0, self._learn.panel)
             for page in self._learn.pages.values():
                 self._body.addWidget(page)
-            self.views = add_segments(self._view_tabs, VIEWS, self.show_view)
+            self.top.add_views(self.show_view)
             for signal in (self._learn.work.changed, self._learn.source.changed):
-                signal.connect(self.learning_changed)
+                signal.connect(self.work_changed)
             self._arrange()
         return self._learn
 
@@ -144,6 +117,26 @@ class Workbench(QFrame):
     def learning(self) -> "LearnWorkspace | None":
         """The Learn workspace, if it has been made."""
         return self._learn
+
+    @property
+    def sample(self) -> "SampleWorkspace":
+        """Made on first use, like `learn`."""
+        if self._sample is None:
+            from bnstudio.ui.sample.workspace import SampleWorkspace
+
+            self._sample = made = SampleWorkspace(self._session)
+            self._sides[SAMPLE] = made.panel
+            self._side_layout.addWidget(made.panel)
+            self._narrow.addWidget(made.pages)
+            made.changed.connect(self.work_changed)
+            self._arrange()
+            self._session.question_changed.emit()  # for the new panels, which missed the last change
+        return self._sample
+
+    @property
+    def sampling(self) -> "SampleWorkspace | None":
+        """The Sample workspace, if it has been made."""
+        return self._sample
 
     @property
     def front(self) -> QWidget:
@@ -165,30 +158,13 @@ class Workbench(QFrame):
         if self.front is not self.canvas:
             self.show_view(NETWORK_VIEW)
 
-    def add_tool(self, action: QAction, text: str, *, for_building: bool = False) -> None:
-        """A button in the top bar for a command."""
-        made = button(text, action.trigger, tip=f"{action.iconText()} ({action.shortcut().toString()})")
-        action.enabledChanged.connect(made.setEnabled)
-        made.setEnabled(action.isEnabled())
-        layout = (self._build_tools if for_building else self._tools).layout()
-        assert layout is not None
-        layout.addWidget(made)
-
     def start_finding(self) -> None:
         """A column where the table is on show, and otherwise a node."""
         if self._learn and self.front is self._learn.table:
             self._learn.table.finder.setFocus()
         else:
             self.show_canvas()
-            self.finder.setFocus()
-
-    def _findable(self) -> list[tuple[str, int, str]]:
-        network = self._session.network
-        return [(text, key, network.by_id[key].name) for text, key in node_choices(network)]
-
-    def _found(self, node_id: int) -> None:
-        self._session.reveal(node_id)
-        self.canvas.setFocus()
+            self.top.finder.setFocus()
 
     def _start(self) -> None:
         """A finished network opens for reasoning, a mere table for learning, and the rest for building."""
@@ -200,6 +176,8 @@ class Workbench(QFrame):
 
     @property
     def _below(self) -> QWidget | None:
+        if self.workspace == SAMPLE:
+            return self.sample.pages
         return {BUILD: self.table, REASON: self.question}.get(self.workspace)
 
     def choose(self, workspace: str) -> None:
@@ -208,30 +186,33 @@ class Workbench(QFrame):
         if workspace == LEARN:
             self.learn.source.activate()
         self._arrange()
+        if workspace == SAMPLE or self._sample:
+            self.sample.set_in_front(workspace == SAMPLE)
         if (below := self._below) and isinstance(splitter := below.parent(), QSplitter):
             height = max(self._wide.height(), 600)
             sizes = [0] * splitter.count()
-            sizes[splitter.indexOf(below)] = int(height * (0.44 if splitter is self._wide else 0.34))
+            sizes[splitter.indexOf(below)] = int(
+                height * (0.44 if splitter is self._wide else 0.42 if workspace == SAMPLE else 0.34)
+            )
             splitter.setSizes([height - sum(sizes), *sizes[1:]])
         self.front.setFocus()
         self.workspace_changed.emit()
 
     def _arrange(self) -> None:
         workspace, front = self.workspace, self.front
-        for name, tab in (*self.tabs.items(), *self.views.items()):
-            tab.setChecked(name in (workspace, self.view))
         shown: dict[QWidget, bool] = {
             **{side: name == workspace for name, side in self._sides.items()},
             **{page: page is front for page in (self._learn.pages.values() if self._learn else ())},
-            **dict.fromkeys((self._wide, self._tools), front is self.canvas),
-            **dict.fromkeys((self._build_tools, self.table), workspace == BUILD),
+            self._wide: front is self.canvas,
+            self.table: workspace == BUILD,
             **({self.question: workspace == REASON} if self.question else {}),
             self._side: workspace != LEARN,
-            self._view_tabs: workspace == LEARN,
+            **({self._sample.pages: workspace == SAMPLE} if self._sample else {}),
         }
         # Hiding first, so that the window never has to hold both and grow.
         for widget, is_shown in sorted(shown.items(), key=lambda item: item[1]):
             widget.setVisible(is_shown)
+        self.top.show_place(workspace, self.view, has_canvas=front is self.canvas)
 
     def _toggle(self, name: str) -> None:
         self.close_question() if isinstance(self.question, QUESTIONS[name]) else self.ask(name)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 import bnstudio as bn
 from bnstudio.model.findings import query_arguments
 from bnstudio.ui.dialogs import prompts
+from tests.ui.sample.conftest import Watcher
 from tests.ui.user import CONTROL, PLAIN, SHIFT
 
 KEYS = [
@@ -20,6 +21,10 @@ KEYS = [
 LEARNING_KEYS = [
     *("F5", "F5", "Ctrl+Shift+A", "Ctrl+Shift+A", "Ctrl+F5", *(f"Ctrl+Shift+{k}" for k in "TGGB")),
     *("Ctrl+Z", "Ctrl+Y", "Del", "Space", "Down", "Tab", "Return", "Esc", "Ctrl+0"),
+]
+SAMPLING_KEYS = [
+    *("Ctrl+Return", "Ctrl+Return", "Ctrl+.", "F11", *(f"Ctrl+Shift+{key}" for key in "PPRLECDXM")),
+    *("Ctrl+4", "Ctrl+4", "Ctrl+4", "Ctrl+2", "Ctrl+Z", "Ctrl+R", "Del", "Space", "Down", "Tab", "F6"),
 ]
 TEXTS = ["0.3\n", "1", "2", "1/3\t", "yes", "lung\n", "no\n", "x", "0\n"]
 
@@ -90,6 +95,9 @@ def test_random_use(user, example, seed):
     chance, session, start = random.Random(seed), user.session, user.session.project
     for _ in range(200):
         act(user, chance, LEARNING_KEYS if example == "motif" else KEYS)
+        if session.shown_beliefs is not session.beliefs:
+            assert user.bench.workspace == "Sample"
+            continue
         try:
             seen, done = query_arguments(session.network, session.case.findings)
             expected = bn.infer(session.network, seen, do=done, method="elimination")
@@ -102,3 +110,22 @@ def test_random_use(user, example, seed):
     while session.document.history.past:
         session.undo()
     assert session.project == start
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_sampling(asia, seed):
+    """Runs and races go on while the user acts. Bars are exact, or marked and for the present question."""
+    user, chance = Watcher(asia.qtbot, asia.window), random.Random(seed)
+    session = user.session
+    user.press("Ctrl+4")
+    user.start_a_long_run()
+    for _ in range(150):
+        act(user, chance, SAMPLING_KEYS)
+        shown = session.shown_beliefs
+        assert shown.are_for(session.network, session.case.findings)
+        assert shown is session.beliefs or user.bench.workspace == "Sample"
+        if shown.estimates is not None:
+            assert shown.estimates.network is session.network
+            assert user.status.startswith("Approximate")
+        if run := user.bench.sample.runner.run:
+            assert shown.are_for(run.network, run.findings)

@@ -74,12 +74,12 @@ def test_a_power_law_is_straight_on_logarithmic_axes(user):
     assert np.corrcoef(rows, columns)[0, 1] > 0.999
 
 
-def test_a_level_widens_the_axis_and_a_band_does_not(user):
+def test_a_level_widens_the_axis_and_the_start_of_a_band_does_not(user):
     plot, x = Plot("Estimate"), np.arange(3.0)
     plot.resize(400, 300)
     plot.show_curves([("", x, [9, 10, 9])])
     plain, axis = plot.grab().toImage(), inked(plot)[:, :15]
-    plot.show_curves([("", x, [9, 10, 9])], band=Band("", x, x - 1e9, x + 1e9))
+    plot.show_curves([("", x, [9, 10, 9])], band=Band("", x, *np.array([[-1e9, 9, 9], [1e9, 10, 10]])))
     assert plot.grab().toImage() != plain
     assert (inked(plot)[:, :15] == axis).all()
     plot.show_curves([("", x, [9, 10, 9])], levels=[Level("", 100)])

@@ -120,10 +120,10 @@ class FileCommands:
             self._session.jobs.wait_for("save")
         return answer == prompts.Answer.Discard or not self._session.document.is_modified
 
-    def _ask_where(self, title: str, suffix: str, kind: str) -> Path | None:
+    def _ask_where(self, title: str, suffix: str, kind: str, ending: str = "") -> Path | None:
         finish_typing()
         name = self._session.document.name.replace("/", "-").replace(os.sep, "-")
-        return prompts.file_to_write(self._window, title, self._folder() / f"{name}{suffix}", kind)
+        return prompts.file_to_write(self._window, title, self._folder() / f"{name}{ending}{suffix}", kind)
 
     def save(self) -> None:
         finish_typing()
@@ -181,7 +181,7 @@ class FileCommands:
             news = f"Exported {path.name}." + (
                 " The picture shows the findings." if session.case.findings else ""
             )
-            work = partial(export_picture, path, session.project, session.case, session.beliefs)
+            work = partial(export_picture, path, session.project, session.case, session.shown_beliefs)
             session.jobs.run(
                 f"export {path}",
                 "Exporting",
@@ -190,6 +190,12 @@ class FileCommands:
                 session.report,
                 writes=True,
             )
+
+    def simulate(self) -> None:
+        from bnstudio.ui.dialogs.simulate import SimulateDialog
+
+        ask_where = partial(self._ask_where, "Simulate cases", ".csv", "CSV table", " cases")
+        SimulateDialog(self._session, self._window, ask_where, self.open).open()
 
     def offer_recovery(self) -> None:
         """One piece of abandoned work at a time. Dismissing the offer keeps it for the next start."""

@@ -20,14 +20,14 @@ from bnstudio.ui.canvas.export import PICTURES
 from bnstudio.ui.commands import highlights
 from bnstudio.ui.commands.context_menu import show_context_menu, show_table_menu
 from bnstudio.ui.commands.editing import ALIGNMENTS, SPACINGS, EditCommands
-from bnstudio.ui.commands.finding_menu import add_finding_entries
 from bnstudio.ui.commands.learn_menu import add_learn_menu
+from bnstudio.ui.commands.reason_menu import add_reason_menu
+from bnstudio.ui.commands.sample_menu import add_sample_menu
 from bnstudio.ui.dialogs.keys import show_keys
 from bnstudio.ui.editors.inspector import paint_selected, swatch
 from bnstudio.ui.session import Message
-from bnstudio.ui.views import REASON
+from bnstudio.ui.views import WORKSPACES
 from bnstudio.ui.widgets import literal
-from bnstudio.ui.workbench import QUESTIONS
 
 if TYPE_CHECKING:
     from bnstudio.ui.window import Window
@@ -49,20 +49,21 @@ class Menus(QObject):
         self._edit_menu(bar.addMenu("&Edit"))
         self._view_menu(bar.addMenu("&View"))
         self._network_menu(bar.addMenu("&Network"))
-        self._reason_menu(bar.addMenu("&Reason"))
+        add_reason_menu(bar.addMenu("&Reason"), window, self._add)
         add_learn_menu(bar.addMenu("&Learn"), window, self._add)
+        add_sample_menu(bar.addMenu("&Sample"), window, self._add)
         self._help_menu(bar.addMenu("&Help"))
         for name in ("Add node", "Add note"):
-            self._bench.add_tool(self.actions[name], name, for_building=True)
-        self._bench.add_tool(self.actions["Tidy the layout"], "Tidy")
-        self._bench.add_tool(self.actions["Fit the network"], "Fit")
+            self._bench.top.add_tool(self.actions[name], name, for_building=True)
+        self._bench.top.add_tool(self.actions["Tidy the layout"], "Tidy")
+        self._bench.top.add_tool(self.actions["Fit the network"], "Fit")
         self._bench.canvas.relatives = lambda: highlights.relatives(self._session, self._highlight)
         self._bench.canvas.menu_asked.connect(partial(show_context_menu, self._bench.canvas, self.actions))
         for signal in (
             self._session.selection_changed,
             self._session.question_changed,
             self._bench.workspace_changed,
-            self._bench.learning_changed,
+            self._bench.work_changed,
         ):
             signal.connect(self._refresh)
 
@@ -166,7 +167,7 @@ class Menus(QObject):
 
     def _view_menu(self, menu: QMenu) -> None:
         bench = self._bench
-        for number, name in enumerate(bench.tabs, 1):
+        for number, name in enumerate(WORKSPACES, 1):
             is_chosen = partial(lambda name: bench.workspace == name, name)
             self._add(menu, f"&{name}", partial(bench.choose, name), f"Ctrl+{number}", checked=is_chosen)
         self._add(menu, "&Next panel", bench.focus_next_part, "F6")
@@ -240,45 +241,6 @@ class Menus(QObject):
         self._session.edit_network(
             "Confirm tables", lambda n: edits.confirm(n, self._session.selection.nodes)
         )
-
-    def _reason_menu(self, menu: QMenu) -> None:
-        session, bench = self._session, self._bench
-
-        def add_finding() -> None:
-            bench.choose(REASON)
-            bench.findings.search.setFocus()
-
-        def is_target() -> bool:
-            return session.current_node is not None and session.current_node.id == session.case.target
-
-        def toggle_target() -> None:
-            session.set_target(session.current_node.id if session.current_node and not is_target() else None)
-
-        self._add(menu, "&Add a finding", add_finding, "Ctrl+G", when=self._has_nodes)
-        of_node = menu.addMenu("&Finding on the selected node")
-
-        def list_findings() -> None:
-            for old in of_node.findChildren(QMenu):
-                old.deleteLater()
-            of_node.clear()
-            of_node.setEnabled(session.current_node is not None)
-            if session.current_node:
-                add_finding_entries(of_node, session, session.current_node, self._window)
-
-        menu.aboutToShow.connect(list_findings)
-        self._add(
-            menu,
-            "&Retract all findings",
-            bench.findings.retract_all,
-            "Ctrl+R",
-            when=lambda: session.case.findings,
-        )
-        self._add(
-            menu, "&Target", toggle_target, "Ctrl+T", when=lambda: session.current_node, checked=is_target
-        )
-        menu.addSeparator()
-        for name, key in zip(QUESTIONS, ("F7", "F8", "F9", "F12"), strict=True):
-            self._add(menu, name, partial(bench.ask, name), key, when=self._has_nodes)
 
     def _help_menu(self, menu: QMenu) -> None:
         about = Message(

@@ -1,8 +1,10 @@
-"""The fields of the Learn workspace's forms."""
+"""The fields of the forms in the Learn and Sample workspaces."""
+
+import re
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from bnstudio.document.cells import parse_number
+from bnstudio.document.cells import parse_amount, parse_number
 from bnstudio.errors import Error, QueryError
 from bnstudio.ui.editors.fields import LineField
 from bnstudio.ui.table.fields import titled
@@ -32,11 +34,37 @@ class NumberField(LineField):
         except Error:
             raise self._refusal("a number") from None
 
-    def whole(self) -> int | None:
+    def whole(self, digits: int = 9) -> int | None:
+        """Thousands may be set apart by commas or spaces."""
         text = self.text().strip()
-        if text and not (text.isdecimal() and len(text) < 10):
-            raise self._refusal("a whole number")
+        if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
+            text = re.sub("[, ]", "", text)
+        if text and not (text.isdecimal() and len(text) <= digits):
+            raise self._refusal(
+                f"a whole number of up to {digits} digits" if text.isdecimal() else "a whole number"
+            )
         return int(text) if text else None
+
+    def count(self, default: int) -> int:
+        if (number := self.whole(digits=12)) == 0:
+            raise self._refusal("1 or more")
+        return number or default
+
+    def positive(self, default: float) -> float:
+        if (number := self.number(default)) <= 0:
+            raise self._refusal("more than 0")
+        return number
+
+    def share(self, default_percent: float) -> float:
+        """From 0 to below 1, typed as a percentage with or without the sign."""
+        number = self.number(default_percent) / (1 if "%" in self.text() else 100)
+        if not 0 <= number < 1:
+            raise self._refusal("a percentage from 0 to below 100")
+        return number
+
+    def amount(self) -> float:
+        """A number that may run to thousands, where a comma could be misread. Empty is 0."""
+        return float(parse_amount(self.text().replace("−", "-"))) if self.text().strip() else 0.0
 
     def _refusal(self, what: str) -> QueryError:
         self.setFocus()

@@ -21,7 +21,7 @@ class Preview:
     def __init__(self, user, folder):
         self.user, self.session, self.folder = user, user.session, folder
         self.session.open(Document())
-        user.click(user.bench.tabs["Learn"])
+        user.click(user.bench.top.tabs["Learn"])
         self.source, self.page = user.bench.learn.source, user.bench.learn.table
         self.editor, self.reading = self.page.editor, self.page.reading
 

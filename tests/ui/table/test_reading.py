@@ -79,7 +79,7 @@ def test_a_project_finds_its_table_again(clinic, answers):
 
     def reopen():
         clinic.session.open(Document.open(clinic.folder / "study.bnstudio"))
-        clinic.user.click(clinic.user.bench.tabs["Learn"])
+        clinic.user.click(clinic.user.bench.top.tabs["Learn"])
 
     reopen()
     assert clinic.column("age").cuts == (44,)

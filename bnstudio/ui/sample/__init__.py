@@ -1,0 +1,1 @@
+"""The Sample workspace: approximate methods that can be watched."""
