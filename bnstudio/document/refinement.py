@@ -13,7 +13,8 @@ from bnstudio.progress import Progress
 
 # The second is tried only if the first does not converge. Each has this many seconds.
 SECONDS = {"importance": 3.0, "gibbs": 5.0}
-_PRECISION = 0.002
+# Good enough to stop early. It is no `precision` of the run's, because to miss it is no failure.
+_SMALL_ERROR = 0.001
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.03, 0.5
 
 
@@ -30,11 +31,13 @@ def refine(
     best: Estimates | None = None
     failure = QueryError("Sampling gave no estimates in the time allowed.")
     for method, seconds in SECONDS.items():
-        options, rival = SamplingOptions(seconds=seconds * effort, precision=_PRECISION), best
+        options, rival = SamplingOptions(seconds=seconds * effort), best
         try:
             for estimates in _snapshots(network, findings, do, method, options, progress):
                 best = estimates if rival is None else max(rival, estimates, key=_merit)
                 yield best
+                if estimates.converged and (estimates.largest_error or 0.0) <= _SMALL_ERROR:
+                    return
         except NoSamples as error:
             failure = error
         if best is not None and best.converged:

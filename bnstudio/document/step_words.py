@@ -7,9 +7,9 @@ from bnstudio.inference.sampling.steps import Step
 from bnstudio.model.findings import Finding, Kind
 from bnstudio.model.graph import reach
 from bnstudio.model.network import Network
-from bnstudio.wording import listed, significant
+from bnstudio.wording import listed, quoted, significant
 
-INTRODUCTIONS = {
+_INTRODUCTIONS = {
     "rejection": "Rejection sampling draws each node given its parents, and throws away any sample that "
     "disagrees with the findings.",
     "likelihood-weighting": "Likelihood weighting draws each node given its parents. Observed nodes are not "
@@ -21,6 +21,11 @@ INTRODUCTIONS = {
     "metropolis-hastings": "Metropolis-Hastings keeps a state for every node, proposes a change, and accepts "
     "it with a chance that depends on how much more or less probable it is.",
 }
+_FOLLOWERS = " Nodes with no finding below them are simply drawn afterwards, except in the textbook version."
+
+
+def introduction(method: str, *, textbook: bool) -> str:
+    return _INTRODUCTIONS[method] + _FOLLOWERS * (method in CHAINS and not textbook)
 
 
 def ends_sample(step: Step) -> bool:
@@ -32,7 +37,7 @@ class Story:
         self._network, self._findings, self._method, self._step = network, findings, method, step
         self._who = listed((network.node(name).label for name in step.nodes), most=4)
         self._given = f", given {self._states(step.given)}," if step.given else ""
-        self._state = step.states.get(step.nodes[0], "") if step.nodes else ""
+        self._state = quoted(step.states.get(step.nodes[0], "") if step.nodes else "")
 
     def _states(self, names: tuple[str, ...]) -> str:
         pairs = (f"{self._network.node(name).label}\xa0=\xa0{self._step.states[name]}" for name in names)
@@ -51,6 +56,7 @@ class Story:
     @property
     def sentence(self) -> str:
         step, who, state = self._step, self._who, self._state
+        before, proposed = quoted(step.before or ""), quoted(step.proposed or "")
         match step.kind:
             case "start":
                 return "The chain starts from a state that agrees with the findings."
@@ -69,16 +75,12 @@ class Story:
             case "verdict":
                 return "The findings are impossible in this sample, so it has no weight and does not count."
             case "update":
-                outcome = (
-                    f"stays {state}" if state == step.before else f"changes from {step.before} to {state}"
-                )
+                outcome = f"stays {state}" if state == before else f"changes from {before} to {state}"
                 return f"{who} is redrawn{' given its Markov blanket' * bool(step.given)}, and {outcome}."
             case "propose" if step.proposed == step.before:
                 return f"The proposal for {who} is its present state, {state}, so nothing changes."
             case "propose":
-                return (
-                    f"Changing {who} from {step.before} to {step.proposed} is proposed, and {self._verdict}."
-                )
+                return f"Changing {who} from {before} to {proposed} is proposed, and {self._verdict}."
             case "block":
                 drawn = self._states(step.nodes)
                 return f"These nodes are too tied to move alone, so they are redrawn together: {drawn}."
@@ -97,7 +99,9 @@ class Story:
         if self._step.accepted:
             return "The sample comes out as the findings say, so it is kept."
         if self._who:
-            return f"{self._who} cannot come out as its finding says, so the sample is thrown away."
+            return (
+                f"{self._who} came out as {self._state}, against its finding, so the sample is thrown away."
+            )
         return "The sample does not come out as the findings say, so it is thrown away."
 
     @property

@@ -10,6 +10,7 @@ from bnstudio.document import refinement
 from bnstudio.document.document import Document
 from bnstudio.inference import memory
 from bnstudio.layout.layered import placed
+from bnstudio.model.edits import describe_node
 from bnstudio.model.project import Selection
 from bnstudio.ui import session as session_module
 from tests.support import grid
@@ -21,7 +22,7 @@ DIAGONAL = [f"G{i}_{6 - i}" for i in range(7)]
 @pytest.fixture
 def dense(user, monkeypatch):
     monkeypatch.setattr(memory, "_SETTING", "0.0002")
-    monkeypatch.setattr(refinement, "_PRECISION", 0.01)
+    monkeypatch.setattr(refinement, "_SMALL_ERROR", 0.005)
     user.session.open(Document(placed(bn.Project(NETWORK))))
     user.settle()
     return user
@@ -112,12 +113,31 @@ def test_gibbs_is_tried_next_and_a_failure_of_both_is_told(dense, monkeypatch):
 
 
 def test_cancelling_keeps_the_estimates_so_far(dense, monkeypatch, qtbot):
-    monkeypatch.setattr(refinement, "_PRECISION", 1e-6)
+    monkeypatch.setattr(refinement, "_SMALL_ERROR", 0)
     dense.window.status.sample.click()
     qtbot.waitUntil(lambda: "refining" in dense.status and dense.window.status.cancel.isVisible())
     dense.click(dense.window.status.cancel)
     assert dense.status.startswith("Approximate")
     assert "refining" not in dense.status
+
+
+def test_running_out_of_time_is_no_failure_to_converge(dense, monkeypatch):
+    monkeypatch.setattr(refinement, "_SMALL_ERROR", 0)
+    monkeypatch.setitem(refinement.SECONDS, "importance", 0.3)
+    dense.click_button("Estimate by sampling")
+    assert dense.marks("G3_3") == ("approximate",)
+    assert not dense.messages
+
+
+def test_hasty_clicks_and_edits_end_with_the_beliefs_of_the_last(sampled):
+    session, last = sampled.session, NETWORK.node("G6_6")
+    for state in ("s1", "s1", "s2"):
+        session.click_state(last, state)
+    session.edit_network("Title", lambda network: describe_node(network, last.id, title="Last"))
+    session.set_target(last.id)
+    sampled.settle()
+    assert "refining" not in sampled.status
+    assert_near_the_truth(sampled, {"G6_6": "s2"})
 
 
 def test_the_explanation_offers_annealing_and_claims_no_proof(dense):

@@ -21,7 +21,10 @@ _INSET, _STRIP = 6.0, 9.0
 _SHADES, _SIGN = 4, 50
 
 
-def paint_boxes(painter: QPainter, boxes: Collection[NodeBox], case: Case, theme: Theme) -> None:
+def paint_boxes(
+    painter: QPainter, boxes: Collection[NodeBox], case: Case, theme: Theme, *, dashed: bool
+) -> None:
+    """`dashed` marks approximate beliefs where there is no room for a sign."""
     groups = defaultdict(list)
     for box in boxes:
         groups[box.colour, box.node.id in case.findings].append(box.rect)
@@ -29,7 +32,12 @@ def paint_boxes(painter: QPainter, boxes: Collection[NodeBox], case: Case, theme
     for (paint, has_finding), rects in groups.items():
         fill, _ = body_colours(paint, False, theme)
         painter.setBrush(colour(theme.border) if has_finding else fill)
-        painter.setPen(QPen(colour(theme.text if has_finding else paint or theme.faint), 0))
+        rim = QPen(
+            colour(theme.text if has_finding else paint or (theme.warning if dashed else theme.faint)), 0
+        )
+        if dashed and not has_finding:
+            rim.setDashPattern([2, 2])
+        painter.setPen(rim)
         painter.drawRects(rects)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

@@ -80,13 +80,16 @@ def marks_of(node: Node, case: Case) -> tuple[str, ...]:
 
 
 def look_of(node: Node, network: Network, case: Case, beliefs: Beliefs) -> Look:
-    then = beliefs.network.by_id.get(node.id)
+    then, finding = beliefs.network.by_id.get(node.id), case.findings.get(node.id)
     estimates, stale = beliefs.estimates, not beliefs.are_for(network, case.findings)
     if not ((numbers := beliefs.posterior or estimates) and then and then.states == node.states):
-        return Look((), (), stale, case.findings.get(node.id), marks_of(node, case))
+        # Before a first sample, the findings are all that is known.
+        known = finding.states if finding and is_fixed(finding) and not (stale or beliefs.error) else ()
+        bars = tuple(float(state in known) for state in node.states) if known else ()
+        return Look(bars, (), stale, finding, marks_of(node, case))
     bars = tuple(numbers.array(then.name).tolist())
     ticks = tuple(beliefs.prior.array(then.name).tolist()) if beliefs.findings and beliefs.prior else ()
-    look = Look(bars, ticks, stale, case.findings.get(node.id), marks_of(node, case))
+    look = Look(bars, ticks, stale, finding, marks_of(node, case))
     if estimates is None or look.is_fixed:
         return look
     margins: tuple[float | None, ...] = margins_of(estimates, then.name)

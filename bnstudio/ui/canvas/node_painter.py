@@ -32,6 +32,12 @@ def elided(painter: QPainter, text: str, width: float) -> str:
 
 
 def paint_node(painter: QPainter, box: NodeBox, look: Look, theme: Theme) -> None:
+    paint_frame(painter, box, look, theme)
+    paint_beliefs(painter, box, look, theme)
+
+
+def paint_frame(painter: QPainter, box: NodeBox, look: Look, theme: Theme) -> None:
+    """All that depends only on the look's marks and finding."""
     fill, outline = body_colours(box.colour, look.is_fixed, theme)
     rim = QPen(colour(theme.accent), 1.8) if "target" in look.marks else QPen(outline, 1)
     if look.is_doubtful:
@@ -40,21 +46,28 @@ def paint_node(painter: QPainter, box: NodeBox, look: Look, theme: Theme) -> Non
     painter.setBrush(fill)
     painter.drawRoundedRect(box.rect, RADIUS, RADIUS)
     _paint_header(painter, box, look, theme)
-    state_width, numbers = sizes.state_column(box.node), look.numbers
-    excluded = look.ruled_out
+    state_width, excluded = sizes.state_column(box.node), look.ruled_out
     plain, struck = font(13), font(13)
     struck.setStrikeOut(True)
-    ink = number_colour(look, theme)
     for index, state in enumerate(box.node.states):
-        line = box.row_rect(index).adjusted(sizes.PADDING, 0, -sizes.PADDING, 0)
         painter.setFont(struck if state in excluded else plain)
         painter.setPen(colour(theme.faint if state in excluded else theme.text))
-        painter.drawText(line, LEFT, elided(painter, state, state_width - 3))
-        painter.setFont(plain)
+        painter.drawText(_line(box, index), LEFT, elided(painter, state, state_width - 3))
+
+
+def paint_beliefs(painter: QPainter, box: NodeBox, look: Look, theme: Theme) -> None:
+    state_width, numbers, ink = sizes.state_column(box.node), look.numbers, number_colour(look, theme)
+    painter.setFont(font(13))
+    for index, state in enumerate(box.node.states):
+        line = _line(box, index)
         painter.setPen(ink)
         painter.drawText(line, RIGHT, numbers[index] if numbers else "–")
         track = line.adjusted(state_width, 4, -sizes.NUMBER_COLUMN, -4)
         paint_bar(painter, track, look.bar(index, state), theme)
+
+
+def _line(box: NodeBox, index: int) -> QRectF:
+    return box.row_rect(index).adjusted(sizes.PADDING, 0, -sizes.PADDING, 0)
 
 
 def _paint_header(painter: QPainter, box: NodeBox, look: Look, theme: Theme) -> None:

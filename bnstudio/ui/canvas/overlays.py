@@ -12,6 +12,8 @@ from bnstudio.ui.canvas.scene_painter import LABELS_ZOOM, paint_arcs, paint_ring
 from bnstudio.ui.session import Spotlight
 from bnstudio.ui.theme import Theme, colour, font, translucent
 
+TAG_ZOOM = 0.85
+
 
 def paint_selection(painter: QPainter, scene: Scene, selection: Selection, zoom: float, theme: Theme) -> None:
     accent = colour(theme.accent)
@@ -23,9 +25,17 @@ def paint_selection(painter: QPainter, scene: Scene, selection: Selection, zoom:
         paint_ring(painter, rect, accent, zoom)
 
 
-def paint_tag(painter: QPainter, anchor: QPointF, text: str, zoom: float, fill: str, theme: Theme) -> None:
-    """A pill that stands on the anchor, and stays readable when zoomed out."""
-    scale = max(zoom, 0.85) / zoom
+def paint_tag(
+    painter: QPainter,
+    anchor: QPointF,
+    text: str,
+    zoom: float,
+    fill: str,
+    theme: Theme,
+    least: float = TAG_ZOOM,
+) -> None:
+    """A pill that stands on the anchor, and shrinks no further than to the zoom `least`."""
+    scale = max(zoom, least) / zoom
     painter.save()
     painter.translate(anchor)
     painter.scale(scale, scale)
@@ -53,9 +63,9 @@ def top_of(box: NodeBox) -> QPointF:
     return QPointF(box.centre[0], box.rect.top())
 
 
-def foot_of(box: NodeBox, zoom: float) -> QPointF:
+def foot_of(box: NodeBox, zoom: float, least: float = TAG_ZOOM) -> QPointF:
     """Where a tag stands: below the node, because above it the tag would hide the arrowheads."""
-    return QPointF(box.centre[0], box.rect.bottom() + 11 / min(zoom / 0.85, 1))
+    return QPointF(box.centre[0], box.rect.bottom() + 11 / min(zoom / least, 1))
 
 
 def dim(painter: QPainter, boxes: list[NodeBox], theme: Theme, alpha: int = 175) -> None:

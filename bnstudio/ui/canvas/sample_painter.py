@@ -35,13 +35,15 @@ def paint_sample(
             painter.drawRoundedRect(box.row_rect(box.node.states.index(state)).adjusted(6, 0, -6, 0), 4, 4)
         fill = theme.text if key in sample.focus else theme.accent if role else theme.muted
         text = f"{role}: {state}" if role and (zoom >= BARS_ZOOM or key in sample.focus) else state
-        overlays.paint_tag(painter, overlays.foot_of(box, zoom), text, zoom, fill, theme)
+        # Far out, tags of full size on every node would hide the network.
+        least = overlays.TAG_ZOOM if key in sample.focus else min(overlays.TAG_ZOOM, 3.2 * zoom)
+        overlays.paint_tag(painter, overlays.foot_of(box, zoom, least), text, zoom, fill, theme, least)
 
 
 def _paint_halo(painter: QPainter, box: NodeBox, is_drawn: bool, zoom: float, theme: Theme) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    rings = [(translucent(theme.accent, 80), 12.0), (colour(theme.text), 3.0)]
-    for shade, pixels in rings if is_drawn else [(colour(theme.accent), 1.8)]:
+    glow = translucent(theme.accent, 90)  # soft, unlike the ring of a selected node
+    for shade, pixels in [(glow, 11.0), (colour(theme.text), 3.0)] if is_drawn else [(glow, 5.0)]:
         gap = pixels / 2 / zoom
         painter.setPen(QPen(shade, pixels / zoom))
         painter.drawRoundedRect(box.rect.adjusted(-gap, -gap, gap, gap), RADIUS + gap, RADIUS + gap)

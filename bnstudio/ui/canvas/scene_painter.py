@@ -11,7 +11,7 @@ from bnstudio.layout import sizes
 from bnstudio.model.findings import Kind
 from bnstudio.ui.canvas.label_painter import paint_boxes, paint_labels, paint_signs, paint_strips
 from bnstudio.ui.canvas.looks import Look
-from bnstudio.ui.canvas.node_painter import RADIUS, paint_node
+from bnstudio.ui.canvas.node_painter import RADIUS, paint_beliefs, paint_frame, paint_node
 from bnstudio.ui.canvas.scene import NOTE_FLAGS, ArcLine, NodeBox, Scene
 from bnstudio.ui.theme import PAINTS, Theme, colour, font
 
@@ -79,7 +79,7 @@ def paint_scene(
         for box in boxes:
             _paint_cached(painter, box, look(box), zoom, theme)
         return
-    paint_boxes(painter, boxes, case, theme)
+    paint_boxes(painter, boxes, case, theme, dashed=bool(standing) and zoom < LABELS_ZOOM)
     if zoom >= LABELS_ZOOM:
         paint_labels(painter, boxes, case, theme, large=zoom < _STRIPS_ZOOM)
         if standing:
@@ -95,17 +95,27 @@ def _paint_cached(painter: QPainter, box: NodeBox, look: Look, zoom: float, them
     if width * height > _MOST_CACHED_PIXELS:
         paint_node(painter, box, look, theme)
         return
-    key = (look, box.colour, zoom, ratio, theme)
-    if box.cache.get("key") != key:
-        pixmap = QPixmap(width, height)
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(Qt.GlobalColor.transparent)
+
+    def painted(pixmap: QPixmap, paint: Callable[[QPainter, NodeBox, Look, Theme], None]) -> QPixmap:
         with QPainter(pixmap) as inner:
             inner.setRenderHint(QPainter.RenderHint.Antialiasing)
             inner.scale(zoom, zoom)
             inner.translate(-area.topLeft())
-            paint_node(inner, box, look, theme)
-        box.cache.update(key=key, pixmap=pixmap)
+            paint(inner, box, look, theme)
+        return pixmap
+
+    key = (look, box.colour, zoom, ratio, theme)
+    if box.cache.get("key") != key:
+        frame_key = (look.marks, look.finding, *key[1:])
+        kept_key, frame = box.cache.pop("frame", (None, None))
+        if kept_key != frame_key:
+            frame = QPixmap(width, height)
+            frame.setDevicePixelRatio(ratio)
+            frame.fill(Qt.GlobalColor.transparent)
+            painted(frame, paint_frame)
+        if look.margins:  # estimates change many times a second, and what is around them does not
+            box.cache["frame"] = frame_key, frame.copy()
+        box.cache.update(key=key, pixmap=painted(frame, paint_beliefs))
     corner = painter.worldTransform().map(area.topLeft()) * ratio
     painter.setWorldMatrixEnabled(False)
     painter.drawPixmap(QPointF(corner.toPoint()) / ratio, box.cache["pixmap"])

@@ -113,7 +113,7 @@ class Canvas(Camera):
         if around.width() < visible.width() and around.height() < visible.height():
             rect = around
         if not visible.contains(rect):
-            self.bring_into_view(rect) if visible.intersects(rect) else self.look_at(rect.center())
+            self.look_at(rect.center())
 
     def add_node(self, position: Point) -> None:
         project, node_id = project_edits.add_node(

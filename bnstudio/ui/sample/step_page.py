@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
-from bnstudio.document.step_words import INTRODUCTIONS, Story, ends_sample
+from bnstudio.document.step_words import Story, ends_sample, introduction
 from bnstudio.errors import Error
 from bnstudio.inference.sampling.options import SAMPLERS, SamplingOptions
 from bnstudio.inference.sampling.steps import Step
@@ -55,8 +55,7 @@ class StepPage(QFrame):
         self.speed.setFixedWidth(80)
         self.speed.valueChanged.connect(lambda speed: self._timer.setInterval(_PAUSES_MS[speed]))
         self.speed.setValue(2)
-        self.place, self.sentence, self._figures = ElidedLabel("strong"), label(wrap=True), row(spacing=26)
-        self.place.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.place, self.sentence, self._figures = ElidedLabel("strong"), label(wrap=True), row(spacing=18)
         self.sentence.setFont(theme.font(16))
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.chances, self.acceptance = (
@@ -74,7 +73,7 @@ class StepPage(QFrame):
         top.setStretchFactor(self.place, 1)
         words = holding(column(self.sentence, self._figures))
         body = row(words, self.chances, self.acceptance, spacing=24)
-        for part, share in ((words, 5), (self.chances, 4), (self.acceptance, 3)):
+        for part, share in ((words, 6), (self.chances, 4), (self.acceptance, 3)):
             body.setStretchFactor(part, share)
         layout = column(top, body, spacing=10)
         layout.setStretch(1, 1)
@@ -94,12 +93,12 @@ class StepPage(QFrame):
         if self._walk:
             self._walk.end()
         self._walk, self.shown, self.figures = None, None, {}
-        can_step, introduction = self._prospect()
+        can_step, words = self._prospect()
         for control in (self.next, self.finish, self.play, self.speed):
             control.setEnabled(can_step)
         self.again.setEnabled(False)
         self.place.clear()
-        self.sentence.setText(introduction)
+        self.sentence.setText(words)
         empty(self._figures)
         self.chances.hide()
         self.acceptance.hide()
@@ -109,10 +108,14 @@ class StepPage(QFrame):
         if not self._session.network.nodes:
             return False, "Add a node first."
         try:
-            method, _ = self._settings()
+            method, options = self._settings()
         except Error as error:
             return True, str(error)
-        return method in SAMPLERS, INTRODUCTIONS.get(method, _NO_DRAWS)
+        return (
+            (True, introduction(method, textbook=options.textbook))
+            if method in SAMPLERS
+            else (False, _NO_DRAWS)
+        )
 
     def _follow_question(self) -> None:
         walk, session = self._walk, self._session
@@ -155,9 +158,9 @@ class StepPage(QFrame):
         self.sentence.setText(story.sentence)
         empty(self._figures)
         for heading, text in self.figures.items():
-            figure = ElidedLabel()
-            figure.setFont(theme.font(19, bold=True))
-            figure.setText(text)
+            figure = label()
+            figure.setFont(theme.font(18, bold=True))
+            figure.setText(figure.fontMetrics().elidedText(text[:99], Qt.TextElideMode.ElideRight, 120))
             self._figures.addLayout(column(STRETCH, label(heading, "heading"), figure, spacing=0))
         self._figures.addStretch(1)
         self._show_chances(step, story)
