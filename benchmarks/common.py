@@ -10,12 +10,16 @@ from pathlib import Path
 _SCRATCH = tempfile.TemporaryDirectory()
 
 
-def options(description: str, default_networks: str) -> argparse.Namespace:
+def common_parser(description: str, default_networks: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", default=default_networks.split(), help="networks to run")
     parser.add_argument("--networks", type=Path, help="a folder of NAME.bif.gz (default: pgmpy's package)")
     parser.add_argument("--seed", type=int, default=1)
-    return parser.parse_args()
+    return parser
+
+
+def options(description: str, default_networks: str) -> argparse.Namespace:
+    return common_parser(description, default_networks).parse_args()
 
 
 def plain_bif(name: str, folder: Path | None) -> Path:
