@@ -165,8 +165,8 @@ def dataset_of(cases: Cases) -> Dataset:
     recipes = [ColumnRecipe(node.name, node.name, states=node.states) for node in cases.nodes]
     # Adding one wraps MISSING round to 0, the empty text.
     cells = [
-        Cells(("", *node.states), codes + np.uint8(1), declared=node.states)
-        for node, codes in zip(cases.nodes, cases.codes, strict=True)
+        Cells(("", *node.states), codes, declared=node.states)
+        for node, codes in zip(cases.nodes, cases.codes + np.uint8(1), strict=True)
     ]
     if len(cases.set_in):
         heading = distinct_headings([*names, "Intervention"], [])[-1]

@@ -88,7 +88,7 @@ class Annealer:
     def _heights(self, landscape: Landscape, states: Ints) -> Floats:
         """For each column, the logarithm of the product."""
         lanes = landscape.new_lanes(states.shape[1])
-        lanes.states[:] = states
+        lanes.states[:, : states.shape[1]] = states
         landscape.kernels.run(
             weighing_by(landscape.factors), landscape.sizes, lanes, 0, 0, states.shape[1], DRAW
         )
@@ -97,7 +97,7 @@ class Annealer:
     def _start(self, landscape: Landscape, proposal: Proposal, otherwise: Ints | None) -> Ints:
         lanes, key = landscape.new_lanes(), next(self._keys)
         landscape.kernels.run(proposal.program, landscape.sizes, lanes, key, 0, LANES, DRAW)
-        heights = self._heights(landscape, lanes.states.astype(np.int64))
+        heights = self._heights(landscape, lanes.states[:, :LANES].astype(np.int64))
         if heights.max() > -math.inf:
             return lanes.states[:, heights.argmax()].astype(np.int64)
         return searched_state(landscape, key, self._progress) if otherwise is None else otherwise

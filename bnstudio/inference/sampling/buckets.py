@@ -4,14 +4,16 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.inference.lower import starts_of
 from bnstudio.inference.sampling.landscape import Landscape, Scope, tables_over
+from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.clusters import Clusters
 
-_STEP_COST, _MOST_STEPS = 0.5, 1e6
+_STEP_COST = 2.0
 
 
 @dataclass
@@ -21,14 +23,33 @@ class _Cluster:
     operands: list[int]
 
 
-def find_order(landscape: Landscape, scopes: Sequence[Scope], most_cells: float) -> tuple[list[int], float]:
-    """An order of the scopes' variables and its cells. Where those pass `most_cells` there is no order."""
+class Order(NamedTuple):
+    variables: list[int]
+    cells: Floats  # of each one's clique
+
+    def cap_for(self, budget: float) -> float:
+        """How large a clique may be, if all together are to have no more cells than that."""
+        cells = np.sort(self.cells)
+        shares = (budget - (np.cumsum(cells) - cells)) / np.arange(len(cells), 0, -1)
+        return float(shares[shares < cells][0]) if (shares < cells).any() else math.inf
+
+
+def find_order(
+    landscape: Landscape, scopes: Sequence[Scope], most_cells: float, most_steps: float
+) -> Order | None:
+    """A good order of elimination for the scopes' variables, unless it passes `most_cells`."""
     variables, members = np.unique(np.fromiter(chain.from_iterable(scopes), np.int64), return_inverse=True)
-    starts, late = starts_of([len(scope) for scope in scopes]), np.zeros(len(variables), np.int64)
+    starts, sizes = starts_of([len(scope) for scope in scopes]), landscape.sizes[variables]
+    late = np.zeros_like(variables)
     order = landscape.kernels.find_order(
-        landscape.sizes[variables], starts, members, late, float(most_cells), _STEP_COST, _MOST_STEPS
+        sizes, starts, members, late, float(most_cells), _STEP_COST, most_steps
     )
-    return ([], math.inf) if order.cells > most_cells else (variables[order.variables].tolist(), order.cells)
+    if order.cells > most_cells:
+        return None
+    logs = np.append(0.0, np.log(sizes[order.separators[: order.starts[-1]]]).cumsum())
+    return Order(
+        variables[order.variables].tolist(), sizes[order.variables] * np.exp(np.diff(logs[order.starts]))
+    )
 
 
 @dataclass

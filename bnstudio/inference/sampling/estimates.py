@@ -19,7 +19,7 @@ class Spread(NamedTuple):
     """How far sampled beliefs may be off. `errors` has all states, and `residuals` the `kept` ones."""
 
     errors: Floats
-    residuals: Floats  # a column for each batch; a row's squares add up to its variance
+    residuals: Floats  # a row for each batch; a column's squares add up to its variance
     kept: Ints
     floor: float  # what is added for a state too rare to have been seen
 
@@ -104,7 +104,7 @@ class Estimates(Posteriors):
         unsure = np.where(errors > 0, score, np.nan)
         highest, lowest = (pick.reduceat(unsure, self._starts[:-1]) for pick in (np.fmax, np.fmin))
         reach = np.fmax.reduce(highest - lowest, initial=0.0)
-        return math.hypot(*(score[kept] @ residuals).tolist(), floor * reach)
+        return math.hypot(*(residuals @ score[kept]).tolist(), floor * reach)
 
     @property
     def trace_step(self) -> int:

@@ -61,9 +61,11 @@ class Landscape:
         return total
 
     def new_lanes(self, count: int = LANES) -> Lanes:
+        # Rows a power of two apart would compete for the same few lines of the cache.
+        width = count + 32 if count == LANES else count
         return Lanes(
-            np.zeros((len(self.sizes), count), np.uint16), np.empty(count), np.empty(count),
-            np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count * self.widest),
+            np.zeros((len(self.sizes), width), np.uint16), np.empty(count), np.empty(count),
+            np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count * (self.widest + 3)),
         )  # fmt: skip
 
     def raised_to(self, power: float) -> "Landscape":

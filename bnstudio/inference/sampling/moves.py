@@ -9,6 +9,7 @@ import numpy as np
 from bnstudio.inference.lower import starts_of
 from bnstudio.inference.sampling.buckets import BucketPlan, find_order
 from bnstudio.inference.sampling.landscape import Landscape, Scope
+from bnstudio.inference.sampling.proposal import Proposal
 from bnstudio.kernels.marks import Ints
 from bnstudio.kernels.sampling.clusters import Clusters
 from bnstudio.kernels.sampling.moves import NOTES, Chain, Moves
@@ -18,6 +19,7 @@ _TYING_ODDS = 100.0
 # A block may cost this many cells for each state of its variables, or this many times their own tables.
 _CELLS_FOR_A_STATE, _TIMES_ITS_TABLES = 16, 3
 _MOST_VARIABLES = 512
+_EAGERNESS, _CHEAP_SWEEP = 8.0, 250.0
 
 NO_BLOCKS = BucketPlan([]).clusters()
 
@@ -37,6 +39,7 @@ def single_moves(landscape: Landscape) -> Moves:
         starts_of([]),
         False,
         False,
+        1,
         1,
     )
 
@@ -90,11 +93,20 @@ class _Blocker:
             tables = sum(self._cells[f] for f in touched if len(factors[f]) == len(landscape.scopes[f]))
             states = sum(landscape.size_of[v] for v in members)
             budget = max(_CELLS_FOR_A_STATE * states, _TIMES_ITS_TABLES * tables)
-            order, _ = find_order(landscape, list(factors.values()), budget)
-            if not order:
+            order = find_order(landscape, list(factors.values()), budget, 1.0)
+            if order is None:
                 break
-            best = order, factors
+            best = order.variables, factors
         return best
+
+
+def spacing_of_sweeps(landscape: Landscape, moves: Moves, blocks: Clusters, proposal: Proposal) -> int:
+    """The better the jumps, the more of the time goes to them. Costs are rough nanoseconds."""
+    uses = np.diff(moves.use_starts)[moves.singles]
+    cells, operands = np.diff(blocks.cliques.places), np.diff(blocks.operand_starts)
+    sweep = float((20 + landscape.sizes[moves.singles]) @ (2 + uses) + (30 + cells) @ (3 + operands)) / 1.5
+    jump = len(landscape.variables) * (4 if proposal.is_exact else 20) + 50
+    return max(int(min(sweep / jump * _EAGERNESS * proposal.efficiency, sweep / _CHEAP_SWEEP)), 1)
 
 
 def new_chain(landscape: Landscape, blocks: Clusters, state: Ints, key: int, lanes: int) -> Chain:
@@ -106,6 +118,6 @@ def new_chain(landscape: Landscape, blocks: Clusters, state: Ints, key: int, lan
         stride_of=np.zeros_like(blocks.stride_of),
     )
     # Padded, or two chains' counters could share a line of the cache and slow each other down.
-    chance, notes = np.full(16, key).view(np.uint64), np.zeros(len(NOTES) + 16)
+    chance, notes = np.full(16, key).view(np.uint64), np.zeros(NOTES + 16)
     room = np.empty(2 * landscape.widest + 16)
     return Chain(state, chance, notes, room, blocks, landscape.new_lanes(lanes), landscape.new_lanes(1))

@@ -75,6 +75,11 @@ class SamplingOptions:
             return SECONDS_FOR_PRECISION if self.precision and not self.samples else float("inf")
         return float(self.seconds)
 
+    @property
+    def is_hurried(self) -> bool:
+        """Whether a thorough preparation could take most of the time."""
+        return self.most_seconds < 3
+
     def keys(self, count: int, purpose: int = 0) -> list[int]:
         """Unrelated keys to random numbers, from the seed."""
         words = np.random.SeedSequence(self.seed, spawn_key=[purpose]).generate_state(count, np.uint64)

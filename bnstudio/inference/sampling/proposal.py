@@ -8,6 +8,7 @@ in two orders: a good one for eliminating, and children before parents, which re
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,18 +25,19 @@ from bnstudio.progress import Progress
 class Effort(NamedTuple):
     exact_cells: float
     split_cells: float
-    rounds: int
+    rounds: int  # of messages
+    order_steps: float
 
 
-TEXTBOOK = (Effort(0, 0, 10),)
-QUICK = (Effort(1.5e6, 1.5e5, 2),)
-THOROUGH = (*QUICK, Effort(3e7, 4e6, 4))
+TEXTBOOK = (Effort(0, 0, 10, 0),)
+QUICK = (Effort(2.5e6, 2e5, 2, 3e5),)
+THOROUGH = (*QUICK, Effort(3e7, 4e6, 4, 1e7))
 
-_BYTES_FOR_A_CELL = 32
+_BYTES_FOR_A_CELL = 24
 _WIDEST_ORDER = 1e60
 _DAMPING = 0.3
-_PILOT_SAMPLES = 4 * LANES
-_GOOD_ENOUGH, _TELLING = 0.1, 0.03
+_PILOT_SAMPLES = 2 * LANES
+_GOOD, _GOOD_ENOUGH, _TELLING = 0.6, 0.2, 0.03
 # Messages round loops are too sure of themselves, so about this many draws of a sample are made evenly.
 _EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
 
@@ -57,13 +59,18 @@ class Proposal:
     def has_samples(self) -> bool:
         return bool(self.pilot.max() > -math.inf)
 
-    @property
+    @cached_property
     def efficiency(self) -> float:
         """Effective samples for each sample."""
         if not self.has_samples:
             return 0.0
         weights = np.exp(self.pilot - self.pilot.max())
         return float(weights.mean() ** 2 / (weights**2).mean())
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the trial had enough effective samples to go by."""
+        return self.efficiency >= _TELLING
 
     @property
     def merit(self) -> float:
@@ -79,7 +86,7 @@ class Proposal:
         if not self.has_samples:
             return self.log_guess, None
         peak, efficiency = self.pilot.max(), self.efficiency
-        error = math.sqrt(max(1 / efficiency - 1, 0) / len(self.pilot)) if efficiency >= _TELLING else None
+        error = math.sqrt(max(1 / efficiency - 1, 0) / len(self.pilot)) if self.is_telling else None
         return self.log_offset + float(peak + np.log(np.exp(self.pilot - peak).mean())), error
 
 
@@ -92,6 +99,8 @@ def propose(
         for candidate in _candidates(landscape, _within(effort, memory_limit), progress):
             if best is None or candidate.is_exact or candidate.merit > best.merit:
                 best = candidate
+            if best.efficiency >= _GOOD:
+                return best
         if best and best.efficiency >= _GOOD_ENOUGH:
             break
     assert best is not None
@@ -100,33 +109,34 @@ def propose(
 
 def exact_proposal(landscape: Landscape, progress: Progress) -> Proposal | None:
     """None if it would not fit in memory."""
-    most_cells = byte_limit(None) / _BYTES_FOR_A_CELL
-    order, cells = find_order(landscape, landscape.scopes, most_cells)
-    return (
-        _tried(landscape, Propagation(landscape, order, math.inf), 0, progress)
-        if cells <= most_cells
-        else None
+    order = find_order(
+        landscape, landscape.scopes, byte_limit(None) / _BYTES_FOR_A_CELL, THOROUGH[-1].order_steps
     )
+    return order and _tried(landscape, Propagation(landscape, order.variables, math.inf), 0, progress)
 
 
 def _within(effort: Effort, memory_limit: float | None) -> Effort:
     if chosen_limit(memory_limit) is None and effort.exact_cells * _BYTES_FOR_A_CELL <= ALWAYS_ALLOWED:
         return effort
     cells = byte_limit(memory_limit) / _BYTES_FOR_A_CELL
-    return Effort(min(effort.exact_cells, cells), min(effort.split_cells, cells), effort.rounds)
+    return effort._replace(
+        exact_cells=min(effort.exact_cells, cells), split_cells=min(effort.split_cells, cells)
+    )
 
 
 def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Iterator[Proposal]:
-    orders = [landscape.variables[::-1].tolist()]
-    if effort.split_cells:
-        order, cells = find_order(landscape, landscape.scopes, _WIDEST_ORDER)
-        if cells <= max(effort.exact_cells, len(landscape.factors.values)):
-            yield _tried(landscape, Propagation(landscape, order, math.inf), 0, progress)
-            return
-        orders += [order] if order else []
-    for order in orders:
-        propagation = Propagation(landscape, order, effort.split_cells / max(len(order), 1))
-        yield _tried(landscape, propagation, effort.rounds, progress)
+    def tried(order: list[int], most_cells: float) -> Proposal:
+        return _tried(landscape, Propagation(landscape, order, most_cells), effort.rounds, progress)
+
+    tables, order = len(landscape.factors.values), None
+    if effort.order_steps:
+        order = find_order(landscape, landscape.scopes, _WIDEST_ORDER, effort.order_steps)
+    if order and order.cells.sum() <= effort.exact_cells:
+        yield tried(order.variables, math.inf)
+        return
+    yield tried(landscape.variables[::-1].tolist(), effort.split_cells / max(len(landscape.variables), 1))
+    if order and effort.split_cells > tables:
+        yield tried(order.variables, order.cap_for(effort.split_cells))
 
 
 def _tried(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Proposal:

@@ -10,7 +10,13 @@ from bnstudio.inference.lower import starts_of
 from bnstudio.inference.question import Question
 from bnstudio.inference.sampling.field import Field
 from bnstudio.inference.sampling.landscape import NO_TABLES
-from bnstudio.inference.sampling.moves import NO_BLOCKS, new_chain, single_moves, with_blocks
+from bnstudio.inference.sampling.moves import (
+    NO_BLOCKS,
+    new_chain,
+    single_moves,
+    spacing_of_sweeps,
+    with_blocks,
+)
 from bnstudio.inference.sampling.options import (
     CHAINS,
     IMPORTANCE,
@@ -36,15 +42,12 @@ from bnstudio.wording import chance
 
 # Always as many, whatever the number of threads, so that a seed gives one result.
 _INDEPENDENT_STREAMS = 8
-# With jumps that land this often, a chain needs no blocks and little burn-in.
-_EFFICIENT = 0.3
-_SHORT_BURN_IN, _LONG_BURN_IN = 50, 500
-_SECONDS_FOR_THOROUGHNESS = 3.0
+_BURN_IN_BY_EXACT_JUMPS, _BURN_IN_BY_GOOD_JUMPS, _BURN_IN = 10, 100, 500
 # Draws of one node by rejection: what takes about a second, and about ten minutes.
 _FEW_DRAWS, _MOST_DRAWS = 5e8, 3e11
 
 _NONE = np.empty(0, np.int64)
-_NO_MOVES = Moves(NO_TABLES, _NONE, _NONE, _NONE, _NONE, starts_of([]), False, False, 1)
+_NO_MOVES = Moves(NO_TABLES, _NONE, _NONE, _NONE, _NONE, starts_of([]), False, False, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +104,7 @@ def set_up(
     if options.textbook and method == IMPORTANCE:
         efforts = TEXTBOOK
     elif not options.textbook and (is_chain or method == IMPORTANCE):
-        efforts = THOROUGH if options.most_seconds >= _SECONDS_FOR_THOROUGHNESS else QUICK
+        efforts = QUICK if options.is_hurried else THOROUGH
     proposal = propose(narrow, efforts, memory_limit, progress)
     if is_chain:
         return _chains(narrow, proposal, method, options, progress)
@@ -126,13 +129,17 @@ def _chains(
         proposes=method == METROPOLIS, jumps=not options.textbook, sweeps=int(options.thin)
     )
     starts = spread_starts(field, proposal, options.keys(options.chains, 1), progress)
-    blocks, is_quick = NO_BLOCKS, not options.textbook and proposal.efficiency >= _EFFICIENT
-    if not options.textbook and not is_quick:
-        moves, blocks = with_blocks(field, moves, progress)
+    blocks, burn_in = NO_BLOCKS, _BURN_IN
+    if not options.textbook:
+        if proposal.is_telling:
+            burn_in = _BURN_IN_BY_EXACT_JUMPS if proposal.is_exact else _BURN_IN_BY_GOOD_JUMPS
+        if not (proposal.is_exact or (proposal.is_telling and options.is_hurried)):
+            moves, blocks = with_blocks(field, moves, progress)
+        moves = moves._replace(spacing=spacing_of_sweeps(field, moves, blocks, proposal))
     chains = [
         new_chain(field, blocks, start, key, LANES)
         for start, key in zip(starts, options.keys(options.chains, 2), strict=True)
     ]
-    burn_in = (_SHORT_BURN_IN if is_quick else _LONG_BURN_IN) if options.burn_in is None else options.burn_in
+    burn_in = burn_in if options.burn_in is None else options.burn_in
     sampler, keys = sampler_over(field, WALKING, proposal.program, moves), options.keys(options.chains)
     return Setup(method, field, field, proposal, sampler, keys, chains, 0.0, int(-(-burn_in // options.thin)))

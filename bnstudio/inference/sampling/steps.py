@@ -192,7 +192,7 @@ class Stepper:
             field.kernels.jump(sampler.program, field.sizes, chain, 0)
             self._note(field.variables, chain.state)
             yield self._step("jump", field.variables, **self._decision(chain))
-        for _ in range(moves.sweeps):
+        for _ in range(0 if index % moves.spacing else moves.sweeps):
             for move in range(len(moves.singles) + len(moves.block_starts) - 1):
                 yield self._move(chain, move)
         self._lanes.states[:, 0] = chain.state

@@ -11,7 +11,7 @@ LONGEST_TRACE = 2048
 
 
 class Streams:
-    """A chain's batches and every trace are halved whenever they would overflow.
+    """The batches and the trace are halved whenever they would overflow.
 
     A trace is then copied, and otherwise only appended to, so that a view of it stays true.
     """
@@ -20,13 +20,13 @@ class Streams:
         self.setup, self.count, self._threads = setup, len(setup.keys), min(threads, len(setup.keys))
         self.are_chains = setup.sampler.kind == WALKING
         self.done = [-setup.burn_in] * self.count
-        self.sums = np.zeros((self.count, len(setup.field.kept) + 1, BATCHES))
+        self.sums = np.zeros((self.count, BATCHES, len(setup.field.kept) + 1))
         self.totals = np.zeros((self.count, len(TOTALS) + 16))  # padded to a line of the cache each
         self.totals[:, SCALE] = -np.inf
         traced = self.count if self.are_chains else 1
         self.traces = np.empty((traced, len(setup.field.sampled), LONGEST_TRACE), np.uint16)
         self.traced_weights = np.empty((traced, LONGEST_TRACE))
-        self.batch_length, self.trace_step = int(self.are_chains), 1
+        self.batch_length, self.trace_step = 1, 1
         self._lanes = [setup.field.new_lanes() for _ in range(self._threads)]
 
     @property
@@ -58,15 +58,10 @@ class Streams:
                 work(thread)
 
     def _advance(self, i: int, end: int, thread: int) -> None:
-        setup, is_traced = self.setup, i < len(self.traces)
-        trace = self.traces[i] if is_traced else self.traces[0, :0]
+        setup, traced = self.setup, min(i, len(self.traces) - 1)
+        weights = self.traced_weights[traced, : LONGEST_TRACE if traced == i else 0]
         tally = Tally(
-            self.sums[i],
-            self.totals[i],
-            self.batch_length,
-            trace,
-            self.traced_weights[i * is_traced],
-            self.trace_step,
+            self.sums[i], self.totals[i], self.batch_length, self.traces[traced], weights, self.trace_step
         )
         setup.field.kernels.advance(
             setup.sampler, setup.chains[i], self._lanes[thread], tally, setup.keys[i], self.done[i], end
@@ -74,9 +69,10 @@ class Streams:
         self.done[i] = end
 
     def _make_room(self, end: int) -> None:
-        while self.batch_length and end > self.batch_length * BATCHES:
-            self.sums[..., : BATCHES // 2] = self.sums[..., ::2] + self.sums[..., 1::2]
-            self.sums[..., BATCHES // 2 :] = 0
+        while end > self.batch_length * BATCHES:
+            if self.done[0] > 0:
+                self.sums[:, : BATCHES // 2] = self.sums[:, ::2] + self.sums[:, 1::2]
+                self.sums[:, BATCHES // 2 :] = 0
             self.batch_length *= 2
         thinning, kept = 1, self.traced
         while end > self.trace_step * LONGEST_TRACE:

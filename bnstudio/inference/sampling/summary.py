@@ -11,7 +11,7 @@ from bnstudio.inference.sampling.runs import Task
 from bnstudio.inference.sampling.streams import Streams
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.moves import ACCEPTANCES, JUMPS, LANDINGS, PROPOSALS
-from bnstudio.kernels.sampling.streams import BATCHES, KEPT, SCALE, SQUARES
+from bnstudio.kernels.sampling.streams import KEPT, SCALE, SQUARES
 from bnstudio.wording import counted
 
 # A state that n samples never showed may have a probability of up to 3 / n, which is two of these.
@@ -26,14 +26,13 @@ def summarise(task: Task, streams: Streams) -> Estimates:
         raise _no_samples(task.method, max(samples, 0))
     scale = streams.totals[:, SCALE].max()
     factors = np.exp(streams.totals[:, SCALE] - scale)
-    sums = np.multiply(streams.sums.transpose(1, 0, 2), factors[:, None], order="C").reshape(
-        -1, streams.count * BATCHES
-    )
-    total = float(sums[-1].sum())
+    batches = [streams.sums[i, : -(-done // streams.batch_length)] for i, done in enumerate(streams.done)]
+    sums = np.concatenate([each * factor for each, factor in zip(batches, factors, strict=True)])
+    whole = sums.sum(axis=0)
+    beliefs, total = np.minimum(whole[:-1] / whole[-1], 1.0), float(whole[-1])
     effective = total**2 / float(streams.totals[:, SQUARES] @ factors**2)
-    beliefs = np.minimum(sums[:-1].sum(axis=1) / total, 1.0)
-    residuals = _residuals(sums, beliefs, int(np.count_nonzero(sums[-1])) if streams.are_chains else samples)
-    variances, bernoulli = np.einsum("ij,ij->i", residuals, residuals), beliefs * (1 - beliefs)
+    residuals = _residuals(sums, beliefs)
+    variances, bernoulli = np.einsum("ij,ij->j", residuals, residuals), beliefs * (1 - beliefs)
 
     diagnosed, worth = None, effective
     if streams.are_chains:
@@ -76,12 +75,11 @@ def _no_samples(method: str, samples: int) -> NoSamples:
     )
 
 
-def _residuals(sums: Floats, beliefs: Floats, batches: int) -> Floats:
+def _residuals(sums: Floats, beliefs: Floats) -> Floats:
     """How far each batch pulls each belief. They are enlarged as Student's t asks, since batches are few."""
-    freedom = max(min(batches, sums.shape[1]) - 1, 1)
-    residuals = sums[:-1]
-    residuals -= np.outer(beliefs, sums[-1])
-    residuals *= math.sqrt(1 + 1 / freedom) * (1 + 1.25 / freedom) / sums[-1].sum()
+    freedom, residuals, weights = max(len(sums) - 1, 1), sums[:, :-1], sums[:, -1]
+    residuals -= np.outer(weights, beliefs)
+    residuals *= math.sqrt(1 + 1 / freedom) * (1 + 1.25 / freedom) / weights.sum()
     return residuals
 
 

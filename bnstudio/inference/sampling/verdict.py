@@ -1,8 +1,10 @@
 """Decides whether a sampler has converged, and says why not."""
 
 import math
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnstudio.errors import ImpossibleFindings, NoSamples
 from bnstudio.inference.sampling.estimates import Estimates
@@ -10,11 +12,13 @@ from bnstudio.inference.sampling.options import CHAINS, WEIGHTING
 from bnstudio.inference.sampling.runs import Task
 from bnstudio.inference.sampling.samplers import Setup
 from bnstudio.inference.sampling.starts import require_possible
+from bnstudio.kernels.sampling.programs import SPREAD
 from bnstudio.progress import UNWATCHED
 from bnstudio.wording import chance, quoted
 
 HIGHEST_R_HAT, EFFECTIVE_FOR_A_CHAIN, EFFECTIVE_IN_ALL = 1.01, 100, 400
 _ERRORS_APART = 4.5
+_WITNESSES = 16
 
 
 class Judge:
@@ -82,7 +86,19 @@ class Judge:
                 )
         return ()
 
+    @cached_property
+    def _has_a_choice(self) -> NDArray[np.bool_]:
+        """For each variable, whether even draws show it in two states, which spares a proof."""
+        field, lanes = self._setup.field, self._setup.field.new_lanes(_WITNESSES)
+        field.kernels.run(self._setup.proposal.program, field.sizes, lanes, 0, 0, _WITNESSES, SPREAD)
+        is_possible = lanes.log_weights > -math.inf
+        field.kernels.run(field.followers, field.sizes, lanes, 0, 0, _WITNESSES, SPREAD)
+        states = lanes.states[:, is_possible]
+        return np.asarray((states != states[:, :1]).any(axis=1))
+
     def _is_fixed_at(self, v: int, state: int) -> bool:
+        if self._has_a_choice[v]:
+            return False
         if v not in self._is_fixed:
             self._is_fixed[v] = False
             try:

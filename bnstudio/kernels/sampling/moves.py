@@ -14,7 +14,8 @@ from bnstudio.kernels.sampling.programs import DRAW, WEIGH, Lanes, Program, run
 from bnstudio.kernels.sampling.tables import Tables, cell_at
 
 # A chain's notes: of its last move, and its totals.
-PROPOSED, LOG_RATIO, RANDOM, ACCEPTED, PROPOSALS, ACCEPTANCES, JUMPS, LANDINGS = NOTES = range(8)
+PROPOSED, LOG_RATIO, RANDOM, ACCEPTED, PROPOSALS, ACCEPTANCES, JUMPS, LANDINGS = range(8)
+LOG_WEIGHT, IS_WEIGHED, NOTES = range(8, 11)  # of the present state, as an offer
 
 
 class Moves(NamedTuple):
@@ -28,7 +29,8 @@ class Moves(NamedTuple):
     block_starts: Ints  # block -> its buckets, none of which is split
     proposes: bool  # Metropolis-Hastings, and not Gibbs
     jumps: bool
-    sweeps: int  # for each sample
+    sweeps: int  # for each sample that has any
+    spacing: int  # one sample in this many does; the others only jump
 
 
 class Chain(NamedTuple):
@@ -94,6 +96,7 @@ def _move_block(moves: Moves, sizes: Ints, chain: Chain, block: int) -> None:
 @loop
 def make_moves(moves: Moves, sizes: Ints, chain: Chain, first: int, end: int) -> None:
     """These of a sweep's moves."""
+    chain.notes[IS_WEIGHED] = 0
     for move in range(first, end):
         if move < len(moves.singles):
             _move_single(moves, sizes, chain, moves.singles[move])
@@ -102,19 +105,26 @@ def make_moves(moves: Moves, sizes: Ints, chain: Chain, first: int, end: int) ->
 
 
 @loop
+def _weigh(proposal: Program, sizes: Ints, chain: Chain) -> None:
+    for v in proposal.variables:
+        chain.present.states[v, 0] = chain.state[v]
+    run(proposal, sizes, chain.present, 0, 0, 1, WEIGH)
+    chain.notes[LOG_WEIGHT], chain.notes[IS_WEIGHED] = chain.present.log_weights[0], 1
+
+
+@inlined
 def jump(proposal: Program, sizes: Ints, chain: Chain, lane: int) -> None:
     """To one of the offers, by the ratio of its importance weight to that of the present state."""
-    log_ratio = 0.0
-    if proposal.corrects:
+    notes = chain.notes
+    if proposal.corrects and not notes[IS_WEIGHED]:
+        _weigh(proposal, sizes, chain)
+    notes[JUMPS] += 1
+    if _accepts(chain, chain.offers.log_weights[lane] - notes[LOG_WEIGHT]):
+        notes[LANDINGS] += 1
+        notes[LOG_WEIGHT] = chain.offers.log_weights[lane]
+        offered = chain.offers.states[:, lane]
         for v in proposal.variables:
-            chain.present.states[v, 0] = chain.state[v]
-        run(proposal, sizes, chain.present, 0, 0, 1, WEIGH)
-        log_ratio = chain.offers.log_weights[lane] - chain.present.log_weights[0]
-    chain.notes[JUMPS] += 1
-    if _accepts(chain, log_ratio):
-        chain.notes[LANDINGS] += 1
-        for v in proposal.variables:
-            chain.state[v] = chain.offers.states[v, lane]
+            chain.state[np.uint64(v)] = offered[np.uint64(v)]
 
 
 @loop
@@ -127,8 +137,9 @@ def walk(
     for lane in range(count):
         if moves.jumps:
             jump(proposal, sizes, chain, lane)
-        for _ in range(moves.sweeps):
+        for _ in range(0 if (first + lane) % moves.spacing else moves.sweeps):
             make_moves(moves, sizes, chain, 0, len(moves.singles) + len(moves.block_starts) - 1)
+        sample = lanes.states[:, lane]
         for v in proposal.variables:
-            lanes.states[v, lane] = chain.state[v]
+            sample[np.uint64(v)] = chain.state[np.uint64(v)]
         lanes.log_weights[lane] = 0.0

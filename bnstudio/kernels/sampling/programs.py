@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.kernels.chance import word_at
+from bnstudio.kernels.exact.arithmetic import fill, gather
 from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
-from bnstudio.kernels.sampling.choosing import pick, to_chances
+from bnstudio.kernels.sampling.choosing import to_chances
 from bnstudio.kernels.sampling.tables import Tables
 
 States = Annotated[NDArray[np.uint16], 2]
@@ -22,7 +23,8 @@ WHOLE = 2.0**31  # a probability of 1, among `bounds`
 # or only weigh the states that are there.
 DRAW, SHOW, SPREAD, WEIGH = range(4)
 
-_SCAN_UP_TO = 6
+_STRIDE = 0x9E3779B1
+_SCAN_UP_TO = 4
 _SHARE_IN_RANGE = 1e-150
 
 
@@ -45,7 +47,7 @@ class Lanes(NamedTuple):
     shares: Floats  # the chance of each lane's latest draws
     rows: Offsets
     bits: Offsets
-    room: Floats  # each lane's chances for one variable
+    room: Floats  # each lane's chances for one variable, and three more numbers
 
 
 def fill_bounds(program: Program, sizes: Ints, logs: bool) -> None:
@@ -73,16 +75,20 @@ def fill_bounds(program: Program, sizes: Ints, logs: bool) -> None:
 def random_bits(key: np.uint64, step: int, first: int, bits: Offsets) -> None:
     """31 bits for each sample from `first` on, that depend on nothing but its number, the key and the step.
 
-    The mixing is in 32 bits, so that the processor does eight lanes at once.
+    Each round of mixing is a loop of its own, which keeps it in 32 bits, so that eight lanes go at once.
     """
     word = word_at(word_at(key, step), first // LANES)
-    start, salt = np.uint32(word >> np.uint64(32)), np.uint32(word >> np.uint64(8))
+    x = np.uint32((word >> np.uint64(32)) + np.uint64(first % LANES * _STRIDE))
     for lane in range(len(bits)):
-        x = np.uint32(np.uint32(first % LANES + lane) * np.uint32(0x9E3779B1) + start)
-        x = np.uint32((x ^ x >> np.uint32(16)) * np.uint32(0x2C1B3C6D) + salt)
-        x = np.uint32((x ^ x >> np.uint32(15)) * np.uint32(0x297A2D39))
-        x = np.uint32((x ^ x >> np.uint32(14)) * np.uint32(0x85EBCA6B))
-        bits[lane] = x >> np.uint32(1)
+        bits[lane] = x + np.uint32(lane) * np.uint32(_STRIDE)
+    for lane in range(len(bits)):
+        bits[lane] = (bits[lane] ^ bits[lane] >> 16) * 0x2C1B3C6D + np.uint32(word >> np.uint64(8))
+    for lane in range(len(bits)):
+        bits[lane] = (bits[lane] ^ bits[lane] >> 15) * 0x297A2D39
+    for lane in range(len(bits)):
+        bits[lane] = (bits[lane] ^ bits[lane] >> 14) * 0x85EBCA6B
+    for lane in range(len(bits)):
+        bits[lane] >>= 1
 
 
 @inlined
@@ -124,24 +130,67 @@ def _chance_in(bounds: Offsets, row: int, state: int) -> float:
 
 
 @inlined
+def _rough_chances(room: Floats, size: int, count: int, floor: float) -> None:
+    """`to_chances` for all lanes at once. Weights correct any proposal, so a rough exponential will do."""
+    peaks, totals, possible = room[size * count :], room[(size + 1) * count :], room[(size + 2) * count :]
+    for lane in range(count):
+        peaks[lane], totals[lane], possible[lane] = -1e300, 0.0, 0.0
+    for s in range(size):
+        logs = room[s * count :]
+        for lane in range(count):
+            peaks[lane] = logs[lane] if logs[lane] > peaks[lane] else peaks[lane]
+    for s in range(size):
+        logs = room[s * count :]
+        for lane in range(count):
+            x = 1 + (logs[lane] - peaks[lane]) * (1 / 256)
+            x = (x if x > 0.5 else 0.5) if logs[lane] > -math.inf else 0.0
+            for _ in range(8):
+                x *= x
+            logs[lane], totals[lane], possible[lane] = (
+                x,
+                totals[lane] + x,
+                possible[lane] + (1.0 if x else 0.0),
+            )
+    for lane in range(count):
+        totals[lane], possible[lane] = (1 - floor) / totals[lane], floor / possible[lane]
+    for s in range(size):
+        chances = room[s * count :]
+        for lane in range(count):
+            chances[lane] = chances[lane] * totals[lane] + possible[lane] if chances[lane] else 0.0
+
+
+@inlined
 def _work_out(program: Program, step: int, size: int, lanes: Lanes, count: int, mode: int) -> None:
-    """Leave each lane's chances in the room."""
+    """Leave the chances in the room, state by state."""
     first, end, rows, room = program.firsts[step], program.ends[step], lanes.rows[:count], lanes.room
-    for cell in range(count * size):
-        room[cell] = 0.0
+    fill(room[: size * count], 0.0)
     for t in range(first, end):
         _find_rows(program.tables, t, 1, lanes.states, rows)
         for s in range(size):
-            sums, values = room[s:], program.tables.values[s:]
+            sums, logs = room[s * count : (s + 1) * count], program.tables.values[s:]
+            if end - first > 1:
+                gather(sums, sums, logs, rows, True)
+                continue
             for lane in range(count):
-                if end - first > 1:
-                    sums[np.uint32(lane * size)] += values[rows[lane]]
-                else:
-                    chance = _chance_in(program.bounds, rows[lane], s)
-                    sums[np.uint32(lane * size)] = math.log(chance) if mode == SPREAD else chance
+                chance = _chance_in(program.bounds, rows[lane], s)
+                sums[lane] = (0.0 if chance else -math.inf) if mode == SPREAD else chance
     if end - first > 1 or mode == SPREAD:
+        _rough_chances(room, size, count, 1.0 if mode == SPREAD else program.floors[step])
+
+
+@inlined
+def _pick(room: Floats, size: int, bits: Offsets, drawn: States) -> None:
+    count = len(bits)
+    left, chosen = room[size * count :], room[(size + 1) * count :]
+    for lane in range(count):
+        left[lane], chosen[lane] = np.int32(bits[lane]) / WHOLE, 0.0
+    for s in range(size):
+        chances = room[s * count :]
         for lane in range(count):
-            to_chances(room[lane * size : (lane + 1) * size], 1.0 if mode == SPREAD else program.floors[step])
+            chosen[lane] = float(s) if (chances[lane] > 0) & (left[lane] >= 0) else chosen[lane]
+            left[lane] -= chances[lane]
+    for lane in range(count):
+        drawn[lane] = np.int32(chosen[lane])
 
 
 @inlined
@@ -166,11 +215,10 @@ def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count
             random_bits(np.uint64(key), v, first, bits)
         if program.ends[step] - program.firsts[step] > 1 or mode in (SHOW, SPREAD):
             _work_out(program, step, size, lanes, count, mode)
-            for lane in range(count):
-                chances = lanes.room[lane * size : (lane + 1) * size]
-                if mode != WEIGH:
-                    drawn[lane] = pick(chances, bits[lane] / WHOLE)
-                shares[lane] *= chances[drawn[lane]] if program.corrects else 1.0
+            if mode != WEIGH:
+                _pick(lanes.room, size, bits, drawn)
+            for lane in range(count if program.corrects else 0):
+                shares[lane] *= lanes.room[np.uint64(drawn[lane] * count + lane)]
         else:
             _find_rows(program.tables, program.firsts[step], 1, lanes.states, rows)
             if mode == DRAW:

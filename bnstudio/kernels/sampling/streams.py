@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from bnstudio.kernels.marks import Floats, Ints, inlined
+from bnstudio.kernels.marks import MARKED, Floats, Ints, inlined
 from bnstudio.kernels.sampling.choosing import largest
 from bnstudio.kernels.sampling.moves import Chain, Moves, walk
 from bnstudio.kernels.sampling.programs import DRAW, LANES, Lanes, Program, States, reject, run
@@ -15,6 +15,7 @@ BATCHES = 16
 # Weights are kept as multiples of exp(scale), so that neither they nor their squares leave the range.
 SCALE, SQUARES, KEPT = TOTALS = range(3)
 _HEADROOM = 50.0
+_FEW_STATES = 12
 
 
 class Sampler(NamedTuple):
@@ -28,11 +29,11 @@ class Sampler(NamedTuple):
 
 
 class Tally(NamedTuple):
-    sums: Annotated[Floats, 2]  # the weight in each state and batch, then in each whole batch
+    sums: Annotated[Floats, 2]  # a row for each batch: the weight in each state, then in all
     totals: Floats
-    batch_length: int  # of a chain's batches. With 0 the samples are dealt out in turn.
+    batch_length: int
     trace: States  # a row for each tallied variable
-    traced_weights: Floats  # logarithms
+    traced_weights: Floats  # logarithms; empty where the stream is not traced
     trace_step: int
 
 
@@ -40,34 +41,60 @@ class Tally(NamedTuple):
 def _rescale(tally: Tally, peak: float) -> None:
     if peak > tally.totals[SCALE] + _HEADROOM:
         factor = math.exp(tally.totals[SCALE] - peak)
-        for state in range(len(tally.sums)):
-            for batch in range(BATCHES):
-                tally.sums[state, batch] *= factor
+        for batch in range(BATCHES if tally.totals[KEPT] else 0):
+            for state in range(tally.sums.shape[1]):
+                tally.sums[batch, state] *= factor
         tally.totals[SCALE], tally.totals[SQUARES] = peak, tally.totals[SQUARES] * factor * factor
 
 
+def _weight_in(state: int, drawn: States, weights: Floats) -> float:
+    total, wanted = 0.0, np.uint16(state)
+    for lane in range(len(weights)):
+        total += weights[lane] if drawn[lane] == wanted else 0.0
+    return total
+
+
+# Free to add in any order, it does several lanes at once.
+MARKED.append((_weight_in, {"_nrt": False, "forceinline": True, "fastmath": {"reassoc"}}))
+
+
 @inlined
-def _add(sampler: Sampler, lanes: Lanes, tally: Tally, log_weights: Floats, first: int) -> None:
-    _rescale(tally, largest(log_weights))
-    weights, batches, scale, whole = lanes.shares, lanes.rows, tally.totals[SCALE], tally.sums[-1]
-    for lane in range(len(log_weights)):
-        batch = (first + lane) // tally.batch_length if tally.batch_length else (first + lane) % BATCHES
+def _add(sampler: Sampler, lanes: Lanes, tally: Tally, log_weights: Floats, start: int, batch: int) -> None:
+    """These lanes, from `start` on, are all of one batch."""
+    weights, scale, kept, total, squares = lanes.shares[: len(log_weights)], tally.totals[SCALE], 0, 0.0, 0.0
+    for lane in range(len(weights)):
         weight = 0.0
         if log_weights[lane] > -math.inf:
-            weight = math.exp(log_weights[lane] - scale) if log_weights[lane] != scale else 1.0
-            tally.totals[KEPT] += 1
-        weights[lane], batches[lane] = weight, batch
-        whole[batch] += weight
-        tally.totals[SQUARES] += weight * weight
-    traced = range(-first % tally.trace_step, len(log_weights) if len(tally.trace) else 0, tally.trace_step)
+            weight, kept = (
+                math.exp(log_weights[lane] - scale) if log_weights[lane] != scale else 1.0,
+                kept + 1,
+            )
+        weights[lane], total, squares = weight, total + weight, squares + weight * weight
+    sums = tally.sums[batch]
+    sums[-1] += total
+    tally.totals[KEPT] += kept
+    tally.totals[SQUARES] += squares
+    for v in sampler.tallied if kept else sampler.tallied[:0]:
+        drawn, of_states = (
+            lanes.states[v, start:],
+            sums[sampler.state_starts[v] : sampler.state_starts[v + 1]],
+        )
+        if len(of_states) <= _FEW_STATES:
+            for state in range(len(of_states)):
+                of_states[state] += _weight_in(state, drawn, weights)
+        else:
+            for lane in range(len(weights)):
+                of_states[drawn[lane]] += weights[lane]
+
+
+@inlined
+def _trace(sampler: Sampler, lanes: Lanes, tally: Tally, log_weights: Floats, first: int) -> None:
+    traced = range(-first % tally.trace_step, len(log_weights), tally.trace_step)
     place = (first + tally.trace_step - 1) // tally.trace_step
-    for i in range(len(sampler.tallied)):
-        v = sampler.tallied[i]
-        drawn, sums = lanes.states[v], tally.sums[sampler.state_starts[v] :]
-        for lane in range(len(log_weights)):
-            sums[drawn[lane], batches[lane]] += weights[lane]
+    for i in range(len(tally.trace)):
+        drawn, trace = lanes.states[sampler.tallied[i]], tally.trace[i, place:]
         for j, lane in enumerate(traced):
-            tally.trace[i, place + j] = drawn[lane]
+            trace[j] = drawn[lane]
     for j, lane in enumerate(traced):
         tally.traced_weights[place + j] = log_weights[lane]
 
@@ -89,5 +116,13 @@ def advance(
             for lane in range(count):
                 log_weights[lane] = lanes.log_weights[lane]
             run(sampler.followers, sampler.sizes, lanes, key, first, count, DRAW)
-            _add(sampler, lanes, tally, log_weights[:count], first)
+            _rescale(tally, largest(log_weights[:count]))
+            for batch in range(first // tally.batch_length, (first + count - 1) // tally.batch_length + 1):
+                start, stop = (
+                    max(batch * tally.batch_length - first, 0),
+                    (batch + 1) * tally.batch_length - first,
+                )
+                _add(sampler, lanes, tally, log_weights[start : min(stop, count)], start, batch)
+            if len(tally.traced_weights):
+                _trace(sampler, lanes, tally, log_weights[:count], first)
         first += count

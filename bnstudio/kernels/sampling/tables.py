@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from bnstudio.kernels.exact.factors import UNUSED, Domains, Factors, classify, prune
 from bnstudio.kernels.exact.messages import slice_factor
 from bnstudio.kernels.marks import Floats, Ints, inlined, ints
@@ -20,8 +22,8 @@ class Tables(NamedTuple):
 @inlined
 def cell_at(tables: Tables, t: int, state: Ints) -> int:
     cell = tables.places[t]
-    for i in range(tables.starts[t], tables.starts[t + 1]):
-        cell += state[tables.members[i]] * tables.strides[i]
+    for i in range(np.uint64(tables.starts[t]), np.uint64(tables.starts[t + 1])):
+        cell += state[np.uint64(tables.members[i])] * tables.strides[i]
     return int(cell)
 
 
