@@ -136,10 +136,13 @@ def sampling():
     take(window, "sample-trapped", close=False)
 
     sample.runner.clear()
+    form.textbook.click()
     pick(form.method, "Metropolis-Hastings")
-    for _ in range(16):
+    step = None
+    while not (step and step.kind == "propose" and step.sample > 10 and 0.2 < step.ratio < 0.9):
         sample.step()
         settle(window)
+        step = pages.steps.shown
     take(window, "sample-steps")
 
 

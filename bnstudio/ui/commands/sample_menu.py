@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from bnstudio.ui.views import SAMPLE, SAMPLE_PAGES
+from bnstudio.ui.views import SAMPLE, SAMPLE_PAGES, STEPS_PAGE
 
 if TYPE_CHECKING:
     from bnstudio.ui.sample.workspace import SampleWorkspace
@@ -43,6 +43,15 @@ def add_sample_menu(menu: QMenu, window: "Window", add: Callable[..., object]) -
     add(menu, "R&eset", lambda: bench.sample.runner.clear(), "Ctrl+Shift+X", when=has_run)
     menu.addSeparator()
     add(menu, "&One step", lambda: sample().step(), "F11", when=has_nodes)
+    # These keys belong to the buttons on the page of steps, so the menu only names them.
+    for text, name in (
+        ("&Finish this sample\tShift+F11", "finish"),
+        ("Pla&y or pause the steps\tCtrl+F11", "play"),
+        ("Start the steps &again\tCtrl+Shift+F11", "again"),
+    ):
+        click = partial(lambda name: getattr(bench.sample.pages.steps, name).click(), name)
+        add(menu, text, click, when=lambda: has_nodes() and is_shown(STEPS_PAGE))
+    menu.addSeparator()
     add(menu, "Race the &methods", lambda: sample().race(), "Ctrl+Shift+R", when=has_nodes)
     menu.addSeparator()
     for page, key in zip(SAMPLE_PAGES, "LECD", strict=True):

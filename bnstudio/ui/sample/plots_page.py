@@ -32,6 +32,7 @@ class PlotsPage(Page):
         self.autocorrelation, self.weights = Plot("Autocorrelation"), Plot("Weights", log_y=True)
         self.acceptance = Plot("Acceptance rate", log_x=True, peers=True)
         self.plots = (self.estimate, self.trace, self.autocorrelation, self.weights, self.acceptance)
+        self.estimate.y_limits = self.trace.y_limits = self.acceptance.y_limits = 0, 100
         self.note = label(role="status", wrap=True)
         across = row(spacing=14)
         for plot in self.plots:

@@ -43,7 +43,9 @@ def _result(lap: Lap | None) -> str:
         return "" if lap is None else "…"
     if lap.failure:
         return "⚠ no result"
-    return f"{100 * lap.errors[-1]:#.2g}".rstrip(".") + ("  ✓" if lap.converged else "  ⚠ not converged")
+    return f"error {100 * lap.errors[-1]:#.2g}".rstrip(".") + (
+        "  ✓" if lap.converged else "  ⚠ not converged"
+    )
 
 
 class RacePage(Page):
@@ -77,7 +79,7 @@ class RacePage(Page):
         self.go.setMinimumWidth(64)
         controls = row(self.go, 4, self.seconds, label("seconds each"), 6, self.textbook, STRETCH, spacing=6)
         side = scrolling(holding(column(controls, entrants, STRETCH, spacing=8)))
-        side.setFixedWidth(335)
+        side.setFixedWidth(345)
         self.plot, self.note = (
             Plot("Error against time", log_x=True, log_y=True, peers=True),
             label(role="status", wrap=True),

@@ -34,7 +34,7 @@ def figures(estimates: Estimates, kinds: set[Kind]) -> Iterator[tuple[str, str]]
     yield "Iterations" if estimates.method == PROPAGATION else "Samples", amount(estimates.samples)
     if (effective := estimates.effective_samples) is not None:
         # For chains they are counted in the trace, which leaves out draws of a long run.
-        is_lower_bound = estimates.r_hat is not None and estimates.trace_step > 1
+        is_lower_bound = estimates.r_hat is not None and estimates.trace_step > 1 and estimates.converged
         yield "Effective samples", "≥ " * is_lower_bound + amount(int(effective))
     if (r_hat := estimates.r_hat) is not None:
         yield "R-hat", f"{r_hat:.3f}" if math.isfinite(r_hat) else "∞"

@@ -121,3 +121,13 @@ def test_a_cancelled_simulation_leaves_no_file(watcher, answers, tmp_path):
     watcher.click(watcher.window.status.cancel)
     assert job.finished.wait(5)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_menu_holds_the_commands_of_the_steps(watcher):
+    watcher.press("F11")
+    steps, actions = watcher.pages.steps, watcher.window.menus.actions
+    actions["Finish this sample\tShift+F11"].trigger()
+    watcher.settle()
+    assert steps.shown.kind == "verdict"
+    actions["Start the steps again\tCtrl+Shift+F11"].trigger()
+    assert steps.shown is None
