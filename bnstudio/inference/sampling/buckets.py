@@ -52,6 +52,17 @@ def find_order(
     )
 
 
+def children_first(landscape: Landscape) -> list[int]:
+    """Each variable goes as soon as all its children have, which keeps loops short."""
+    variables = landscape.variables.tolist()
+    place, height = {v: i for i, v in enumerate(variables)}, dict.fromkeys(variables, 0)
+    families = [sorted(scope, key=place.__getitem__) for scope in landscape.scopes if len(scope) > 1]
+    for *parents, child in sorted(families, key=lambda family: -place[family[-1]]):
+        for v in parents:
+            height[v] = max(height[v], height[child] + 1)
+    return sorted(variables, key=height.__getitem__)
+
+
 @dataclass
 class BucketPlan:
     """Several eliminations can be added, one after another."""

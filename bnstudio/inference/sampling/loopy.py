@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bnstudio.inference.sampling.buckets import children_first
 from bnstudio.inference.sampling.estimates import Estimates
 from bnstudio.inference.sampling.field import Field
 from bnstudio.inference.sampling.propagation import Propagation
@@ -21,7 +22,7 @@ class LoopyRun(Run):
         task = self.task
         require_possible(task.question, task.memory_limit, progress)  # messages alone can miss a conflict
         self._field = field = Field(task.question, progress, whole=True)
-        self._propagation = Propagation(field, field.variables[::-1].tolist(), 0)
+        self._propagation = Propagation(field, children_first(field), 0)
         self._iterations, self._gap = 0, 1.0
         self._work(0.0, 1)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit
-from bnstudio.inference.sampling.buckets import find_order
+from bnstudio.inference.sampling.buckets import children_first, find_order
 from bnstudio.inference.sampling.landscape import NO_TABLES, Landscape
 from bnstudio.inference.sampling.propagation import Propagation
 from bnstudio.kernels.marks import Floats
@@ -134,7 +134,7 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
     if order and order.cells.sum() <= effort.exact_cells:
         yield tried(order.variables, math.inf)
         return
-    yield tried(landscape.variables[::-1].tolist(), effort.split_cells / max(len(landscape.variables), 1))
+    yield tried(children_first(landscape), effort.split_cells / max(len(landscape.variables), 1))
     if order and effort.split_cells > tables:
         yield tried(order.variables, order.cap_for(effort.split_cells))
 
