@@ -1,6 +1,5 @@
 """What an approximate method returns."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ class Spread(NamedTuple):
     errors: Floats
     residuals: Floats  # a row for each batch; a column's squares add up to its variance
     kept: Ints
-    floor: float  # what is added for a state too rare to have been seen
+    floor: float  # the error of a state too rare to have been seen
 
 
 class Record(NamedTuple):
@@ -104,7 +103,7 @@ class Estimates(Posteriors):
         unsure = np.where(errors > 0, score, np.nan)
         highest, lowest = (pick.reduceat(unsure, self._starts[:-1]) for pick in (np.fmax, np.fmin))
         reach = np.fmax.reduce(highest - lowest, initial=0.0)
-        return math.hypot(*(residuals @ score[kept]).tolist(), floor * reach)
+        return max(float(np.linalg.norm(residuals @ score[kept])), floor * float(reach))
 
     @property
     def trace_step(self) -> int:

@@ -71,9 +71,9 @@ class Field(Landscape):
         (_, tables), steps = self._sliced(families, (), logs=False), np.arange(len(families))
         program = Program(
             self.question.graph.flat.children[families], steps, steps + 1, tables,
-            np.empty(len(tables.values), np.uint32), np.zeros(len(families)), gains, False,
+            np.empty(len(tables.values), np.uint32), np.zeros(len(families)), gains, 0,
         )  # fmt: skip
-        self.kernels.fill_bounds(program, self.sizes, False)
+        self.kernels.fill_bounds(program, self.sizes, 0, False)
         return program
 
     @cached_property

@@ -38,7 +38,7 @@ NO_TABLES = tables_over((), ())
 def weighing_by(gains: Tables) -> Program:
     """A program that draws nothing."""
     none = np.empty(0, np.int64)
-    return Program(none, none, none, NO_TABLES, np.empty(0, np.uint32), np.empty(0), gains, False)
+    return Program(none, none, none, NO_TABLES, np.empty(0, np.uint32), np.empty(0), gains, 0)
 
 
 class Landscape:
@@ -63,10 +63,9 @@ class Landscape:
     def new_lanes(self, count: int = LANES) -> Lanes:
         # Rows a power of two apart would compete for the same few lines of the cache.
         width = count + 32 if count == LANES else count
-        return Lanes(
-            np.zeros((len(self.sizes), width), np.uint16), np.empty(count), np.empty(count),
-            np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count * (self.widest + 3)),
-        )  # fmt: skip
+        numbers, offsets = np.empty((3, count)), np.empty((3, count), np.uint32)
+        states, room = np.zeros((len(self.sizes), width), np.uint16), np.empty(count * (self.widest + 3))
+        return Lanes(states, numbers[0], numbers[1], numbers[2], offsets[0], offsets[1], offsets[2], room)
 
     def raised_to(self, power: float) -> "Landscape":
         factors = self.factors._replace(values=self.factors.values * power)

@@ -105,7 +105,8 @@ def spacing_of_sweeps(landscape: Landscape, moves: Moves, blocks: Clusters, prop
     uses = np.diff(moves.use_starts)[moves.singles]
     cells, operands = np.diff(blocks.cliques.places), np.diff(blocks.operand_starts)
     sweep = float((20 + landscape.sizes[moves.singles]) @ (2 + uses) + (30 + cells) @ (3 + operands)) / 1.5
-    jump = len(landscape.variables) * (4 if proposal.is_exact else 20) + 50
+    sweep += 0 if proposal.is_exact else 150 * len(landscape.variables)  # to weigh the state that it leaves
+    jump = len(landscape.variables) * (4 if proposal.is_exact else 30) + 50
     return max(int(min(sweep / jump * _EAGERNESS * proposal.efficiency, sweep / _CHEAP_SWEEP)), 1)
 
 

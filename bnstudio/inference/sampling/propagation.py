@@ -11,6 +11,7 @@ from bnstudio.inference.sampling.buckets import BucketPlan
 from bnstudio.inference.sampling.landscape import Landscape
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.clusters import Exchange
+from bnstudio.kernels.sampling.tables import Tables
 
 
 class Propagation:
@@ -27,11 +28,20 @@ class Propagation:
         self._roots = g.messages.places[:-1][np.diff(g.messages.starts) == 0]
         self._state = np.zeros(len(landscape.sizes), np.int64)
 
-    def pass_messages(self, damping: float, *, up: bool) -> float:
-        """Returns the largest disagreement on a probability. A zero is never approximate, so it proves."""
+    def pass_messages(self, damping: float, *, up: bool, factors: Tables | None = None) -> float:
+        """Returns the largest disagreement on a probability. A zero is never approximate, so it proves.
+
+        Other `factors` can stand in for the landscape's, if they have the same zeros.
+        """
         landscape = self._landscape
         gap = landscape.kernels.pass_messages(
-            self.clusters, self._exchange, landscape.factors, landscape.sizes, self._state, damping, up
+            self.clusters,
+            self._exchange,
+            factors or landscape.factors,
+            landscape.sizes,
+            self._state,
+            damping,
+            up,
         )
         if self.log_total == -math.inf:
             raise ImpossibleFindings

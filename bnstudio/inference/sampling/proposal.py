@@ -35,9 +35,9 @@ THOROUGH = (*QUICK, Effort(3e7, 4e6, 4, 1e7))
 
 _BYTES_FOR_A_CELL = 24
 _WIDEST_ORDER = 1e60
-_DAMPING = 0.3
+_DAMPING, _WARY_POWER = 0.3, 0.4
 _PILOT_SAMPLES = 2 * LANES
-_GOOD, _GOOD_ENOUGH, _TELLING = 0.6, 0.2, 0.03
+_GOOD, _GOOD_ENOUGH, _TELLING = 0.5, 0.15, 0.03
 # Messages round loops are too sure of themselves, so about this many draws of a sample are made evenly.
 _EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
 
@@ -53,7 +53,7 @@ class Proposal:
 
     @property
     def is_exact(self) -> bool:
-        return not self.program.corrects
+        return not self.program.wary_at
 
     @property
     def has_samples(self) -> bool:
@@ -140,13 +140,11 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
 
 
 def _tried(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Proposal:
-    propagation.pass_messages(0.0, up=True)
-    for done in range(0 if propagation.is_exact else 2 * rounds):
-        progress.check()
-        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 1)
-    program = _program(landscape, propagation)
     if propagation.is_exact:
+        propagation.pass_messages(0.0, up=True)
+        program = _program(landscape, propagation, propagation.clusters.cliques.values)
         return Proposal(program, propagation.log_total, np.zeros(1))
+    program = _program(landscape, propagation, _both_versions(landscape, propagation, rounds, progress))
     lanes, pilot = landscape.new_lanes(), np.empty(_PILOT_SAMPLES)
     for first in range(0, _PILOT_SAMPLES, LANES):
         progress.check()
@@ -155,14 +153,36 @@ def _tried(landscape: Landscape, propagation: Propagation, rounds: int, progress
     return Proposal(program, 0.0, pilot, math.nan if pilot.max() > -math.inf else propagation.beliefs()[1])
 
 
-def _program(landscape: Landscape, propagation: Propagation) -> Program:
+def _both_versions(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Floats:
+    """Messages round loops can lock on to one explanation and hide another, which no weight would then show.
+
+    So the wary version takes its messages from flattened factors, where they lock on to nothing.
+    """
+    cliques, flattened = propagation.clusters.cliques.values, landscape.raised_to(_WARY_POWER).factors
+    both = np.empty((2, len(cliques)))
+    for done in range(2 * rounds):
+        progress.check()
+        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 0, factors=flattened)
+    propagation.pass_messages(1.0, up=True)
+    both[1] = cliques
+    for done in range(2 * rounds):
+        progress.check()
+        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 1)
+    both[0] = cliques
+    return both.reshape(-1)
+
+
+def _program(landscape: Landscape, propagation: Propagation, values: Floats) -> Program:
     """The buckets, last first."""
     g, is_rough = propagation.clusters, np.array(propagation.plan.is_rough[::-1], bool)
-    floor = min(_EVEN_DRAWS / max(is_rough.sum(), 1), _HIGHEST_FLOOR)
-    program = Program(
-        g.variables[::-1].copy(), g.firsts[-2::-1].copy(), g.firsts[:0:-1].copy(), g.cliques,
-        np.empty(len(g.cliques.values), np.uint32), floor * is_rough,
-        NO_TABLES if propagation.is_exact else landscape.factors, not propagation.is_exact,
-    )  # fmt: skip
-    landscape.kernels.fill_bounds(program, landscape.sizes, True)
+    floor, wary_at = (
+        min(_EVEN_DRAWS / max(is_rough.sum(), 1), _HIGHEST_FLOOR),
+        len(values) - len(g.cliques.values),
+    )
+    steps = g.variables[::-1].copy(), g.firsts[-2::-1].copy(), g.firsts[:0:-1].copy()
+    tables, bounds = g.cliques._replace(values=values), np.empty(len(values), np.uint32)
+    gains = landscape.factors if wary_at else NO_TABLES
+    program = Program(*steps, tables, bounds, floor * is_rough, gains, wary_at)
+    for shift in {0, wary_at}:
+        landscape.kernels.fill_bounds(program, landscape.sizes, shift, True)
     return program

@@ -11,12 +11,13 @@ from bnstudio.inference.sampling.landscape import Landscape
 from bnstudio.inference.sampling.moves import single_moves
 from bnstudio.inference.sampling.proposal import QUICK, Proposal, propose
 from bnstudio.kernels.marks import Ints
-from bnstudio.kernels.sampling.programs import DRAW, LANES, SPREAD
+from bnstudio.kernels.sampling.programs import DRAW, SPREAD
 from bnstudio.kernels.sampling.search import FOUND, NONE_EXISTS
 from bnstudio.progress import Progress
 
 # The search starts afresh several times, each time with more patience. In all that is a few seconds.
 _FIRST_CELLS, _GROWTH, _MOST_CELLS = 3e5, 1.4, 1e8
+_CANDIDATES = 64
 
 
 def searched_state(landscape: Landscape, key: int, progress: Progress) -> Ints:
@@ -53,11 +54,11 @@ def spread_starts(
     landscape: Landscape, proposal: Proposal, keys: list[int], progress: Progress
 ) -> list[Ints]:
     """A state for each key. Of many that are drawn evenly, each is the farthest from those before it."""
-    lanes, found = landscape.new_lanes(), np.empty((0, len(landscape.sizes)), np.uint16)
+    lanes, found = landscape.new_lanes(_CANDIDATES), np.empty((0, len(landscape.sizes)), np.uint16)
     for mode in (SPREAD, DRAW):
         if len(found) < len(keys):
-            landscape.kernels.run(proposal.program, landscape.sizes, lanes, keys[0], 0, LANES // 4, mode)
-            possible = np.flatnonzero(lanes.log_weights[: LANES // 4] > -math.inf)
+            landscape.kernels.run(proposal.program, landscape.sizes, lanes, keys[0], 0, _CANDIDATES, mode)
+            possible = np.flatnonzero(lanes.log_weights > -math.inf)
             found = np.concatenate((found, lanes.states.T[possible]))
     starts: list[Ints] = []
     distances = np.full(len(found), len(landscape.sizes) + 1)

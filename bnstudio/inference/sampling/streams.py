@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from bnstudio.inference.sampling.samplers import Setup
-from bnstudio.kernels.sampling.streams import BATCHES, SCALE, TOTALS, WALKING, Tally
+from bnstudio.kernels.sampling.streams import BATCHES, HEAVIEST, SCALE, TOTALS, WALKING, Tally
 
 LONGEST_TRACE = 2048
 
@@ -22,7 +22,7 @@ class Streams:
         self.done = [-setup.burn_in] * self.count
         self.sums = np.zeros((self.count, BATCHES, len(setup.field.kept) + 1))
         self.totals = np.zeros((self.count, len(TOTALS) + 16))  # padded to a line of the cache each
-        self.totals[:, SCALE] = -np.inf
+        self.totals[:, [SCALE, HEAVIEST]] = -np.inf
         traced = self.count if self.are_chains else 1
         self.traces = np.empty((traced, len(setup.field.sampled), LONGEST_TRACE), np.uint16)
         self.traced_weights = np.empty((traced, LONGEST_TRACE))

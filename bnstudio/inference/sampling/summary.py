@@ -11,7 +11,7 @@ from bnstudio.inference.sampling.runs import Task
 from bnstudio.inference.sampling.streams import Streams
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.moves import ACCEPTANCES, JUMPS, LANDINGS, PROPOSALS
-from bnstudio.kernels.sampling.streams import KEPT, SCALE, SQUARES
+from bnstudio.kernels.sampling.streams import HEAVIEST, KEPT, SCALE, SQUARES
 from bnstudio.wording import counted
 
 # A state that n samples never showed may have a probability of up to 3 / n, which is two of these.
@@ -41,11 +41,16 @@ def summarise(task: Task, streams: Streams) -> Estimates:
         # Batches that are too short for a slow chain understate its error; then the trace tells better.
         is_slow = sizes < streams.count * streams.traced / 4
         variances = np.where(is_slow, np.maximum(variances, bernoulli / np.maximum(sizes, 1)), variances)
+        worth = float(sizes[is_slow].min(initial=worth))
         diagnosed = field.spread(r_hats, 1.0), field.spread(sizes, streams.count * streams.traced)
 
     narrow = setup.narrow
     is_unsure = narrow.spread(np.repeat(narrow.sizes > 1, narrow.sizes))
-    errors = is_unsure * field.spread(np.minimum(np.sqrt(variances + (_UNSEEN / worth) ** 2), 0.5))
+    # A state that was seldom drawn may lack a sample as heavy as the heaviest.
+    floor = max(_UNSEEN / worth, math.exp(streams.totals[:, HEAVIEST].max() - scale) / total)
+    errors = is_unsure * field.spread(
+        np.clip(np.sqrt(variances + (_UNSEEN / worth) ** 2), min(floor, 0.5), 0.5)
+    )
     all_beliefs = np.where(is_unsure, field.spread(beliefs), narrow.spread(np.ones(len(narrow.kept))))
     if not streams.are_chains:
         log_total = float(scale) + math.log(total / samples) + setup.log_offset
@@ -54,7 +59,7 @@ def summarise(task: Task, streams: Streams) -> Estimates:
         log_total, log_error = setup.proposal.log_total
     estimates = Estimates(
         task.network, task.targets, all_beliefs, task.question.log_evidence(log_total), task.method, samples,
-        Spread(errors, residuals, field.kept, _UNSEEN / worth), _record(streams), diagnosed,
+        Spread(errors, residuals, field.kept, floor), _record(streams), diagnosed,
     )  # fmt: skip
     estimates.log_evidence_error = log_error if task.question.has_findings else 0.0
     estimates.effective_samples = effective

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.kernels.chance import word_at
-from bnstudio.kernels.exact.arithmetic import fill, gather
+from bnstudio.kernels.exact.arithmetic import fill, gather, log_plus
 from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
 from bnstudio.kernels.sampling.choosing import to_chances
 from bnstudio.kernels.sampling.tables import Tables
@@ -25,11 +25,16 @@ DRAW, SHOW, SPREAD, WEIGH = range(4)
 
 _STRIDE = 0x9E3779B1
 _SCAN_UP_TO = 4
+_WARY_SHARE = 0.25
 _SHARE_IN_RANGE = 1e-150
 
 
 class Program(NamedTuple):
-    """A step with one table draws from its row of `bounds`. One with more adds their rows of logarithms."""
+    """A step with one table draws from its row of `bounds`. One with more adds their rows of logarithms.
+
+    An inexact proposal has a second, warier version of its tables, which draws a share of the samples. Then
+    a weight is also divided by the sample's chance under the mixture of the two.
+    """
 
     variables: Ints
     firsts: Ints  # step -> its tables, in each of which its variable is last
@@ -38,27 +43,29 @@ class Program(NamedTuple):
     bounds: Offsets  # running sums along each row
     floors: Floats  # step -> the share of its draws that is spread evenly
     gains: Tables  # logarithms that add up to a sample's weight
-    corrects: bool  # whether the weight is also divided by the chance of the draws
+    wary_at: int  # where the second version of the tables starts, or 0
 
 
 class Lanes(NamedTuple):
     states: States  # a row for each variable
     log_weights: Floats
     shares: Floats  # the chance of each lane's latest draws
+    first_pass: Floats
+    shifts: Offsets  # to the version of the tables in use
     rows: Offsets
     bits: Offsets
     room: Floats  # each lane's chances for one variable, and three more numbers
 
 
-def fill_bounds(program: Program, sizes: Ints, logs: bool) -> None:
-    """From the tables, which hold probabilities or `logs`."""
+def fill_bounds(program: Program, sizes: Ints, shift: int, logs: bool) -> None:
+    """From one version of the tables, which hold probabilities or `logs`."""
     tables, room = program.tables, np.empty(2**16)
     for step in range(len(program.variables)):
         t, size = program.firsts[step], sizes[program.variables[step]]
         if program.ends[step] > t + 1:
             continue
         chances = room[:size]
-        for row in range(tables.places[t], tables.places[t + 1], size):
+        for row in range(shift + tables.places[t], shift + tables.places[t + 1], size):
             values, bounds = tables.values[row:], program.bounds[row:]
             for s in range(size):
                 chances[s] = values[s]
@@ -92,11 +99,11 @@ def random_bits(key: np.uint64, step: int, first: int, bits: Offsets) -> None:
 
 
 @inlined
-def _find_rows(tables: Tables, t: int, left_out: int, states: States, rows: Offsets) -> None:
+def _find_rows(tables: Tables, t: int, left_out: int, lanes: Lanes, rows: Offsets) -> None:
     for lane in range(len(rows)):
-        rows[lane] = tables.places[t]
+        rows[lane] = tables.places[t] + lanes.shifts[lane]
     for i in range(tables.starts[t], tables.starts[t + 1] - left_out):
-        given, stride = states[tables.members[i]], np.uint32(tables.strides[i])
+        given, stride = lanes.states[tables.members[i]], np.uint32(tables.strides[i])
         for lane in range(len(rows)):
             rows[lane] += given[lane] * stride
 
@@ -165,7 +172,7 @@ def _work_out(program: Program, step: int, size: int, lanes: Lanes, count: int, 
     first, end, rows, room = program.firsts[step], program.ends[step], lanes.rows[:count], lanes.room
     fill(room[: size * count], 0.0)
     for t in range(first, end):
-        _find_rows(program.tables, t, 1, lanes.states, rows)
+        _find_rows(program.tables, t, 1, lanes, rows)
         for s in range(size):
             sums, logs = room[s * count : (s + 1) * count], program.tables.values[s:]
             if end - first > 1:
@@ -202,12 +209,14 @@ def _fold_shares(shares: Floats, log_weights: Floats, below: float) -> None:
 
 
 @loop
-def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count: int, mode: int) -> None:
-    """Make the samples from `first` on, within one multiple of LANES, and weigh them."""
+def _take_steps(
+    program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count: int, mode: int
+) -> None:
+    """For an inexact proposal, each weight becomes one over the chance of its lane's states."""
     rows, bits, shares = lanes.rows[:count], lanes.bits[:count], lanes.shares[:count]
-    log_weights = lanes.log_weights[:count]
-    for lane in range(count):
-        shares[lane], log_weights[lane] = 1.0, 0.0
+    log_weights, weighed = lanes.log_weights[:count], count if program.wary_at else 0
+    fill(shares, 1.0)
+    fill(log_weights, 0.0)
     for step in range(len(program.variables)):
         v = program.variables[step]
         size, drawn = sizes[v], lanes.states[v]
@@ -217,21 +226,41 @@ def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count
             _work_out(program, step, size, lanes, count, mode)
             if mode != WEIGH:
                 _pick(lanes.room, size, bits, drawn)
-            for lane in range(count if program.corrects else 0):
+            for lane in range(weighed):
                 shares[lane] *= lanes.room[np.uint64(drawn[lane] * count + lane)]
         else:
-            _find_rows(program.tables, program.firsts[step], 1, lanes.states, rows)
+            _find_rows(program.tables, program.firsts[step], 1, lanes, rows)
             if mode == DRAW:
                 _look_up(program.bounds, size, rows, bits, drawn)
-            for lane in range(count if program.corrects else 0):
+            for lane in range(weighed):
                 shares[lane] *= _chance_in(program.bounds, rows[lane], drawn[lane])
-        if program.corrects and step % 8 == 7:
-            _fold_shares(shares, log_weights, _SHARE_IN_RANGE)
-    _fold_shares(shares, log_weights, 1.0)
-    for t in range(len(program.gains.places) - 1):
-        _find_rows(program.gains, t, 0, lanes.states, rows)
+        if step % 8 == 7:
+            _fold_shares(shares[:weighed], log_weights, _SHARE_IN_RANGE)
+    _fold_shares(shares[:weighed], log_weights, 1.0)
+
+
+@loop
+def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count: int, mode: int) -> None:
+    """Make the samples from `first` on, within one multiple of LANES, and weigh them."""
+    shifts, rows, log_weights = lanes.shifts[:count], lanes.rows[:count], lanes.log_weights[:count]
+    random_bits(np.uint64(key), len(sizes), first, shifts)
+    for lane in range(count):
+        shifts[lane] = program.wary_at if shifts[lane] < _WARY_SHARE * WHOLE else 0
+    _take_steps(program, sizes, lanes, key, first, count, mode)
+    if program.wary_at and mode in (DRAW, WEIGH):
         for lane in range(count):
-            log_weights[lane] += program.gains.values[rows[lane]]
+            lanes.first_pass[lane], shifts[lane] = log_weights[lane], program.wary_at - shifts[lane]
+        _take_steps(program, sizes, lanes, key, first, count, WEIGH)
+        for lane in range(count):
+            share = _WARY_SHARE if shifts[lane] else 1 - _WARY_SHARE
+            log_weights[lane] = -log_plus(
+                math.log(share) - log_weights[lane], math.log(1 - share) - lanes.first_pass[lane]
+            )
+    for lane in range(count):
+        shifts[lane] = 0
+    for t in range(len(program.gains.places) - 1):
+        _find_rows(program.gains, t, 0, lanes, rows)
+        gather(log_weights, log_weights, program.gains.values, rows, True)
     for lane in range(count if mode != WEIGH else 0):
         # A draw from a row without a possible state has no chance, and so no weight.
         log_weights[lane] = log_weights[lane] if log_weights[lane] < math.inf else -math.inf

@@ -13,7 +13,7 @@ from bnstudio.kernels.sampling.programs import DRAW, LANES, Lanes, Program, Stat
 WEIGHING, REJECTING, WALKING = range(3)
 BATCHES = 16
 # Weights are kept as multiples of exp(scale), so that neither they nor their squares leave the range.
-SCALE, SQUARES, KEPT = TOTALS = range(3)
+SCALE, SQUARES, KEPT, HEAVIEST = TOTALS = range(4)  # the last is a logarithm
 _HEADROOM = 50.0
 _FEW_STATES = 12
 
@@ -39,6 +39,7 @@ class Tally(NamedTuple):
 
 @inlined
 def _rescale(tally: Tally, peak: float) -> None:
+    tally.totals[HEAVIEST] = max(tally.totals[HEAVIEST], peak)
     if peak > tally.totals[SCALE] + _HEADROOM:
         factor = math.exp(tally.totals[SCALE] - peak)
         for batch in range(BATCHES if tally.totals[KEPT] else 0):
