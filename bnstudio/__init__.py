@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from bnstudio.data.dataset import Dataset
     from bnstudio.data.reading import read_table
     from bnstudio.formats.files import load, load_project, save
-    from bnstudio.inference.queries import infer, joint, most_probable
+    from bnstudio.inference.queries import infer, joint, most_probable, sampling_steps, start_sampling
+    from bnstudio.inference.sampling.estimates import Estimates
+    from bnstudio.inference.sampling.options import SamplingOptions
     from bnstudio.learning.learning import check_graph, learn, learn_in_full, score
     from bnstudio.learning.parameters.from_data import FitWarning, fit
     from bnstudio.learning.parameters.mixture import with_hidden_class
@@ -39,11 +41,12 @@ if TYPE_CHECKING:
     from bnstudio.progress import Progress
     from bnstudio.simulation import simulate, simulate_to_file
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Cancelled",
     "Dataset",
     "Error",
+    "Estimates",
     "FileError",
     "FitWarning",
     "FormatError",
@@ -57,6 +60,7 @@ __all__ = [
     "Project",
     "QueryError",
     "Recipe",
+    "SamplingOptions",
     "TooLarge",
     "WouldOverwrite",
     "check_graph",
@@ -71,10 +75,12 @@ __all__ = [
     "most_probable",
     "predict",
     "read_table",
+    "sampling_steps",
     "save",
     "score",
     "simulate",
     "simulate_to_file",
+    "start_sampling",
     "with_hidden_class",
 ]
 
@@ -83,7 +89,9 @@ _HOMES = {
     "data.dataset": ("Dataset",),
     "data.reading": ("read_table",),
     "formats.files": ("load", "load_project", "save"),
-    "inference.queries": ("infer", "joint", "most_probable"),
+    "inference.queries": ("infer", "joint", "most_probable", "sampling_steps", "start_sampling"),
+    "inference.sampling.estimates": ("Estimates",),
+    "inference.sampling.options": ("SamplingOptions",),
     "learning.learning": ("check_graph", "learn", "learn_in_full", "score"),
     "learning.parameters.from_data": ("FitWarning", "fit"),
     "learning.parameters.mixture": ("with_hidden_class",),

@@ -61,7 +61,7 @@ for _command in (learning.learn, fitting.fit, learning.score, learning.check, fi
 
 @app.command()
 def self_test(as_json: Json = False) -> None:
-    """Check this installation: the window, an example, the engines, saving and learning."""
+    """Check this installation: the window, an example, the engines, sampling, saving and learning."""
     from bnstudio.ui.system_libraries import require_display
 
     require_display(or_offscreen=True)

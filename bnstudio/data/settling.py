@@ -107,8 +107,8 @@ def _states(column: Column) -> tuple[str, ...]:
     if not states and 0 < len(cells.declared) <= MOST_STATES:
         by_text = dict(zip(cells.texts, terms, strict=True))
         states = tuple(dict.fromkeys(term.name for text in cells.declared if (term := by_text[text])))
-    found = zip(terms, column.lookup(cells, states), cells.counts.tolist(), strict=True)
-    new = {term.name for term, place, count in found if term and count and place == UNKNOWN}
+    found = enumerate(zip(terms, column.lookup(cells, states), strict=True))
+    new = {term.name for i, (term, place) in found if term and place == UNKNOWN and cells.counts[i]}
     if len(states) + len(new) > MOST_STATES:
         raise ModelError(
             f"{quoted(column.name)} has {len(states) + len(new):,} different values, and a node can have "

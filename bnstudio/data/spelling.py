@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from bnstudio.data.numerals import INVISIBLE, NARROWED, number_of, written
 
+_GUARDED = tuple(f"'{sign}" for sign in "-=+@＝＋－＠")
 _SCALES = (
     ("none", "absent", "no", "minimal", "mild", "moderate", "severe", "verysevere", "critical"),
     ("none", "verylow", "low", "normal", "medium", "intermediate", "moderate", "high", "veryhigh"),
@@ -40,8 +41,9 @@ def tidied(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Without case or spaces."""
+    """Without case or spaces, or the apostrophe that keeps a spreadsheet from seeing a formula."""
     text = tidied(text).casefold().replace(" ", "")
+    text = text[1:] if text.startswith(_GUARDED) else text
     return text if text.isascii() else text.translate(NARROWED)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.data.numerals import number_of
+from bnstudio.errors import FileError
 from bnstudio.formats.disk import write_pieces
 from bnstudio.kernels.marks import Codes
 from bnstudio.model.node import Node
@@ -38,7 +39,16 @@ def write_csv(
 
 def write_cases(path: str | os.PathLike[str], nodes: Sequence[Node], chunks: Iterable[Codes]) -> None:
     """Atomically, in UTF-8, with the states' names, and an empty cell where one is missing."""
-    write_pieces(Path(path), chain([_heading_line(node.name for node in nodes)], _case_lines(nodes, chunks)))
+    write_pieces(
+        _csv_path(path), chain([_heading_line(node.name for node in nodes)], _case_lines(nodes, chunks))
+    )
+
+
+def _csv_path(path: str | os.PathLike[str]) -> Path:
+    """Another suffix would be a slip, which could cost a model or a workbook."""
+    if Path(Path(path).name.lower().removesuffix(".gz")).suffix not in ("", ".csv", ".txt", ".dat", ".data"):
+        raise FileError(f"Cases are written as CSV, which {path} is not. End its name in .csv.")
+    return Path(path)
 
 
 def _heading_line(headings: Iterable[str]) -> bytes:

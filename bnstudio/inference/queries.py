@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bnstudio.inference.sampling.steps import Step
 
 Findings = Mapping[str, FindingValue]
+_USUAL = SamplingOptions()
 
 
 def infer(
@@ -43,11 +44,11 @@ def infer(
     """
     if method in APPROXIMATE:
         return start_sampling(
-            network, findings, targets=targets, do=do, method=method, options=SamplingOptions(**options),
+            network, findings, targets=targets, do=do, method=method, options=SamplingOptions.named(options),
             memory_limit=memory_limit, progress=progress,
         ).finish(progress)  # fmt: skip
     if options:
-        SamplingOptions(**options)  # an exact answer meets any of them, but a slip should still be told
+        SamplingOptions.named(options)  # an exact answer meets any of them, but a slip should still be told
     engine, (chosen, question) = engine_for(method, *APPROXIMATE), _marginals(network, findings, do, targets)
     try:
         try:
@@ -68,7 +69,7 @@ def start_sampling(
     targets: Iterable[str] | None = None,
     do: Mapping[str, str | float] | None = None,
     method: str,
-    options: SamplingOptions,
+    options: SamplingOptions = _USUAL,
     memory_limit: float | None = None,
     progress: Progress = UNWATCHED,
 ) -> "Run":
@@ -89,7 +90,7 @@ def sampling_steps(
     *,
     do: Mapping[str, str | float] | None = None,
     method: str,
-    options: SamplingOptions,
+    options: SamplingOptions = _USUAL,
     progress: Progress = UNWATCHED,
 ) -> Iterator["Step"]:
     """A sampler's draws, one at a time and without end."""
@@ -99,7 +100,7 @@ def sampling_steps(
     check_choice(method, SAMPLERS, "sampler")
     task = Task(network, *_marginals(network, findings, do, None), method, options, None)
     with naming_conflicts(network, findings, do, None, progress):
-        return iter(Stepper(task, progress))
+        return iter(Stepper(task, findings or {}, progress))
 
 
 def joint(

@@ -62,6 +62,10 @@ def run_checks() -> Iterator[str]:
         _require(belief and abs(belief - _EXPECTED) < 1e-12, f"a belief is {belief}, not {_EXPECTED}")
         yield "the compiled engine gives the right belief"
 
+        sampled = bn.infer(session.network, {"asia": "yes", "dysp": "yes"}, method="gibbs")
+        _require(abs(sampled["lung"]["yes"] - _EXPECTED) < 0.005, "a sampled belief is wrong")
+        yield "a sampler comes close to it"
+
         with tempfile.TemporaryDirectory() as folder:
             home = write_project(session.project, Path(folder, "self-test.bnstudio"), None)
             _require(Document.open(home.path).project == session.project, "a saved project came back changed")

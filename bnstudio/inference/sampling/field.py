@@ -71,7 +71,7 @@ class Field(Landscape):
         (_, tables), steps = self._sliced(families, (), logs=False), np.arange(len(families))
         program = Program(
             self.question.graph.flat.children[families], steps, steps + 1, tables,
-            np.empty(len(tables.values), np.uint32), np.zeros(len(families)), gains, 0,
+            np.empty(len(tables.values), np.uint32), np.zeros(len(families)), gains, np.empty(0),
         )  # fmt: skip
         self.kernels.fill_bounds(program, self.sizes, 0, False)
         return program
@@ -91,6 +91,6 @@ class Field(Landscape):
 
     def spread(self, values: Floats, others: float = 0.0) -> Floats:
         """From the remaining states to all the graph's."""
-        result = np.full(self.question.graph.state_starts[-1], others)
+        result = np.full(self.question.graph.state_starts[-1], others, float)
         result[self.kept] = values
         return result

@@ -10,8 +10,8 @@ import numpy as np
 
 from bnstudio.errors import ImpossibleFindings
 from bnstudio.inference.lower import starts_of
-from bnstudio.kernels.marks import Ints
-from bnstudio.kernels.sampling.programs import LANES, Lanes, Program
+from bnstudio.kernels.marks import Floats, Ints
+from bnstudio.kernels.sampling.programs import LANES, WEIGH, Lanes, Program, States
 from bnstudio.kernels.sampling.tables import Tables
 
 Scope = tuple[int, ...]
@@ -33,12 +33,6 @@ def tables_over(scopes: Sequence[Scope], sizes: Sequence[int]) -> Tables:
 
 
 NO_TABLES = tables_over((), ())
-
-
-def weighing_by(gains: Tables) -> Program:
-    """A program that draws nothing."""
-    none = np.empty(0, np.int64)
-    return Program(none, none, none, NO_TABLES, np.empty(0, np.uint32), np.empty(0), gains, 0)
 
 
 class Landscape:
@@ -66,6 +60,19 @@ class Landscape:
         numbers, offsets = np.empty((3, count)), np.empty((3, count), np.uint32)
         states, room = np.zeros((len(self.sizes), width), np.uint16), np.empty(count * (self.widest + 3))
         return Lanes(states, numbers[0], numbers[1], numbers[2], offsets[0], offsets[1], offsets[2], room)
+
+    def weigh(self, program: Program, states: States) -> Floats:
+        """The logarithm of the weight that the program gives to each column."""
+        lanes = self.new_lanes(columns := states.shape[1])
+        lanes.states[:, :columns] = states
+        self.kernels.run(program, self.sizes, lanes, 0, 0, columns, WEIGH)
+        return lanes.log_weights
+
+    def heights(self, states: States) -> Floats:
+        """For each column, the logarithm of the product."""
+        none, nothing = np.empty(0, np.int64), np.empty(0)
+        undrawn = Program(none, none, none, NO_TABLES, np.empty(0, np.uint32), nothing, self.factors, nothing)
+        return self.weigh(undrawn, states)
 
     def raised_to(self, power: float) -> "Landscape":
         factors = self.factors._replace(values=self.factors.values * power)

@@ -19,7 +19,7 @@ _TYING_ODDS = 100.0
 # A block may cost this many cells for each state of its variables, or this many times their own tables.
 _CELLS_FOR_A_STATE, _TIMES_ITS_TABLES = 16, 3
 _MOST_VARIABLES = 512
-_EAGERNESS, _CHEAP_SWEEP = 8.0, 250.0
+_CHEAP_SWEEP = 250.0
 
 NO_BLOCKS = BucketPlan([]).clusters()
 
@@ -100,14 +100,23 @@ class _Blocker:
         return best
 
 
-def spacing_of_sweeps(landscape: Landscape, moves: Moves, blocks: Clusters, proposal: Proposal) -> int:
-    """The better the jumps, the more of the time goes to them. Costs are rough nanoseconds."""
-    uses = np.diff(moves.use_starts)[moves.singles]
+def mixed_moves(
+    landscape: Landscape, proposal: Proposal, progress: Progress, *, hurried: bool
+) -> tuple[Moves, Clusters]:
+    """Jumps, and sweeps between them. The better the jumps, the more of the time goes to them."""
+    moves, blocks = single_moves(landscape), NO_BLOCKS
+    leans_on_jumps = proposal.is_exact or (proposal.is_telling and hurried)
+    if not leans_on_jumps:
+        moves, blocks = with_blocks(landscape, moves, progress)
+    # The costs are rough nanoseconds. They must not be measured, or a seed would not repeat.
+    uses, count = np.diff(moves.use_starts)[moves.singles], len(landscape.variables)
     cells, operands = np.diff(blocks.cliques.places), np.diff(blocks.operand_starts)
     sweep = float((20 + landscape.sizes[moves.singles]) @ (2 + uses) + (30 + cells) @ (3 + operands)) / 1.5
-    sweep += 0 if proposal.is_exact else 150 * len(landscape.variables)  # to weigh the state that it leaves
-    jump = len(landscape.variables) * (4 if proposal.is_exact else 30) + 50
-    return max(int(min(sweep / jump * _EAGERNESS * proposal.efficiency, sweep / _CHEAP_SWEEP)), 1)
+    sweep, jump = (sweep, 50 + 4 * count) if proposal.is_exact else (sweep + 150 * count, 50 + 30 * count)
+    worth = proposal.efficiency * (8.0 if leans_on_jumps else 1.5)
+    return moves._replace(
+        jumps=True, spacing=max(int(min(sweep / jump * worth, sweep / _CHEAP_SWEEP)), 1)
+    ), blocks
 
 
 def new_chain(landscape: Landscape, blocks: Clusters, state: Ints, key: int, lanes: int) -> Chain:

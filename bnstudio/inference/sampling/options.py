@@ -1,10 +1,12 @@
 """The approximate methods and their choices, checked once."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
-from bnstudio.checks import check_number, check_share, check_whole
+from bnstudio.checks import check_choice, check_number, check_share, check_whole
 from bnstudio.errors import QueryError
 
 REJECTION, WEIGHTING, IMPORTANCE, GIBBS, METROPOLIS = SAMPLERS = (
@@ -62,6 +64,12 @@ class SamplingOptions:
         check_number(self.damping, "The damping")
         if self.damping >= 1:
             raise QueryError(f"The damping must be below 1, not {self.damping!r}.")
+
+    @classmethod
+    def named(cls, options: Mapping[str, Any]) -> "SamplingOptions":
+        for name in options:
+            check_choice(name, [each.name for each in fields(cls)], "option")
+        return cls(**options)
 
     @property
     def most_samples(self) -> int:

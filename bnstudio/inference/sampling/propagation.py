@@ -11,12 +11,13 @@ from bnstudio.inference.sampling.buckets import BucketPlan
 from bnstudio.inference.sampling.landscape import Landscape
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.clusters import Exchange
+from bnstudio.kernels.sampling.programs import States
 from bnstudio.kernels.sampling.tables import Tables
 
 
 class Propagation:
     def __init__(self, landscape: Landscape, order: Sequence[int], most_cells: float) -> None:
-        self._landscape, self.plan = landscape, BucketPlan(landscape.size_of)
+        self.landscape, self.plan = landscape, BucketPlan(landscape.size_of)
         self.plan.add(order, enumerate(landscape.scopes), most_cells)
         self.clusters = g = self.plan.clusters()
         self.is_exact = not any(self.plan.is_rough)
@@ -33,7 +34,7 @@ class Propagation:
 
         Other `factors` can stand in for the landscape's, if they have the same zeros.
         """
-        landscape = self._landscape
+        landscape = self.landscape
         gap = landscape.kernels.pass_messages(
             self.clusters,
             self._exchange,
@@ -47,14 +48,22 @@ class Propagation:
             raise ImpossibleFindings
         return float(gap)
 
+    def lean_towards(self, state: States, log_odds: float) -> None:
+        """Have the clusters of each split bucket tell each other that its variable is in this state."""
+        g, x = self.clusters, self._exchange
+        counts = np.diff(g.firsts)
+        leaning = np.repeat(np.repeat(-log_odds * (counts > 1), counts), np.diff(x.side_starts))
+        leaning[x.side_starts[:-1] + np.repeat(state[g.variables], counts)] = 0.0
+        np.copyto(x.sides, leaning, where=x.sides > -math.inf)
+
     @property
     def log_total(self) -> float:
         """After a pass up, if no bucket is split."""
-        return self._landscape.log_constant + float(self.clusters.messages.values[self._roots].sum())
+        return self.landscape.log_constant + float(self.clusters.messages.values[self._roots].sum())
 
     def beliefs(self) -> tuple[Floats, float]:
         """After a pass down: their logarithms, over the remaining states, and that of the total."""
-        landscape = self._landscape
+        landscape = self.landscape
         logs = np.zeros(landscape.state_starts[-1])
         correction = landscape.kernels.read_beliefs(
             self.clusters, self._exchange, landscape.state_starts, logs

@@ -6,7 +6,7 @@ in two orders: a good one for eliminating, and children before parents, which re
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class Effort(NamedTuple):
     split_cells: float
     rounds: int  # of messages
     order_steps: float
+    trial: int = 2 * LANES  # samples
 
 
 TEXTBOOK = (Effort(0, 0, 10, 0),)
@@ -35,8 +36,7 @@ THOROUGH = (*QUICK, Effort(3e7, 4e6, 4, 1e7))
 
 _BYTES_FOR_A_CELL = 24
 _WIDEST_ORDER = 1e60
-_DAMPING, _WARY_POWER = 0.3, 0.4
-_PILOT_SAMPLES = 2 * LANES
+_DAMPING, _WARY_POWER, _WARY_SHARE = 0.3, 0.4, 0.25
 _GOOD, _GOOD_ENOUGH, _TELLING = 0.5, 0.15, 0.03
 # Messages round loops are too sure of themselves, so about this many draws of a sample are made evenly.
 _EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
@@ -46,14 +46,14 @@ _EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
 class Proposal:
     """A sample's weight is exp(`log_offset`) times what the program gives. `pilot` has a trial's."""
 
+    propagation: Propagation
     program: Program
     log_offset: float
     pilot: Floats
-    log_guess: float = math.nan  # of the total, from the messages, where the trial found nothing
 
     @property
     def is_exact(self) -> bool:
-        return not self.program.wary_at
+        return self.propagation.is_exact
 
     @property
     def has_samples(self) -> bool:
@@ -84,7 +84,7 @@ class Proposal:
     def log_total(self) -> tuple[float, float | None]:
         """With its standard error, if the trial is enough to tell."""
         if not self.has_samples:
-            return self.log_guess, None
+            return self.propagation.beliefs()[1], None
         peak, efficiency = self.pilot.max(), self.efficiency
         error = math.sqrt(max(1 / efficiency - 1, 0) / len(self.pilot)) if self.is_telling else None
         return self.log_offset + float(peak + np.log(np.exp(self.pilot - peak).mean())), error
@@ -112,7 +112,9 @@ def exact_proposal(landscape: Landscape, progress: Progress) -> Proposal | None:
     order = find_order(
         landscape, landscape.scopes, byte_limit(None) / _BYTES_FOR_A_CELL, THOROUGH[-1].order_steps
     )
-    return order and _tried(landscape, Propagation(landscape, order.variables, math.inf), 0, progress)
+    return order and _tried(
+        landscape, Propagation(landscape, order.variables, math.inf), THOROUGH[-1], progress
+    )
 
 
 def _within(effort: Effort, memory_limit: float | None) -> Effort:
@@ -126,7 +128,7 @@ def _within(effort: Effort, memory_limit: float | None) -> Effort:
 
 def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Iterator[Proposal]:
     def tried(order: list[int], most_cells: float) -> Proposal:
-        return _tried(landscape, Propagation(landscape, order, most_cells), effort.rounds, progress)
+        return _tried(landscape, Propagation(landscape, order, most_cells), effort, progress)
 
     tables, order = len(landscape.factors.values), None
     if effort.order_steps:
@@ -139,18 +141,24 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
         yield tried(order.variables, order.cap_for(effort.split_cells))
 
 
-def _tried(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Proposal:
+def _tried(landscape: Landscape, propagation: Propagation, effort: Effort, progress: Progress) -> Proposal:
     if propagation.is_exact:
         propagation.pass_messages(0.0, up=True)
-        program = _program(landscape, propagation, propagation.clusters.cliques.values)
-        return Proposal(program, propagation.log_total, np.zeros(1))
-    program = _program(landscape, propagation, _both_versions(landscape, propagation, rounds, progress))
-    lanes, pilot = landscape.new_lanes(), np.empty(_PILOT_SAMPLES)
-    for first in range(0, _PILOT_SAMPLES, LANES):
+        program = program_of(propagation, propagation.clusters.cliques.values, ())
+        return Proposal(propagation, program, propagation.log_total, np.zeros(1))
+    tables = _both_versions(landscape, propagation, effort.rounds, progress)
+    program = program_of(propagation, tables, (1 - _WARY_SHARE, _WARY_SHARE))
+    return Proposal(propagation, program, 0.0, trial(landscape, program, effort.trial, progress))
+
+
+def trial(landscape: Landscape, program: Program, samples: int, progress: Progress) -> Floats:
+    """The logarithms of the weights of some samples."""
+    lanes, log_weights = landscape.new_lanes(), np.empty(samples)
+    for first in range(0, samples, LANES):
         progress.check()
         landscape.kernels.run(program, landscape.sizes, lanes, 0, first, LANES, DRAW)
-        pilot[first : first + LANES] = lanes.log_weights
-    return Proposal(program, 0.0, pilot, math.nan if pilot.max() > -math.inf else propagation.beliefs()[1])
+        log_weights[first : first + LANES] = lanes.log_weights
+    return log_weights
 
 
 def _both_versions(landscape: Landscape, propagation: Propagation, rounds: int, progress: Progress) -> Floats:
@@ -172,17 +180,15 @@ def _both_versions(landscape: Landscape, propagation: Propagation, rounds: int, 
     return both.reshape(-1)
 
 
-def _program(landscape: Landscape, propagation: Propagation, values: Floats) -> Program:
-    """The buckets, last first."""
-    g, is_rough = propagation.clusters, np.array(propagation.plan.is_rough[::-1], bool)
-    floor, wary_at = (
-        min(_EVEN_DRAWS / max(is_rough.sum(), 1), _HIGHEST_FLOOR),
-        len(values) - len(g.cliques.values),
-    )
+def program_of(propagation: Propagation, values: Floats, shares: Sequence[float]) -> Program:
+    """The buckets, last first. `values` has the cliques once for each share, or once if they are exact."""
+    landscape, g = propagation.landscape, propagation.clusters
+    is_rough = np.array(propagation.plan.is_rough[::-1], bool)
+    floors = is_rough * min(_EVEN_DRAWS / max(is_rough.sum(), 1), _HIGHEST_FLOOR)
     steps = g.variables[::-1].copy(), g.firsts[-2::-1].copy(), g.firsts[:0:-1].copy()
     tables, bounds = g.cliques._replace(values=values), np.empty(len(values), np.uint32)
-    gains = landscape.factors if wary_at else NO_TABLES
-    program = Program(*steps, tables, bounds, floor * is_rough, gains, wary_at)
-    for shift in {0, wary_at}:
-        landscape.kernels.fill_bounds(program, landscape.sizes, shift, True)
+    gains = landscape.factors if shares else NO_TABLES
+    program = Program(*steps, tables, bounds, floors, gains, np.array(shares, float))
+    for version in range(max(len(shares), 1)):
+        landscape.kernels.fill_bounds(program, landscape.sizes, version * len(g.cliques.values), True)
     return program

@@ -10,13 +10,7 @@ from bnstudio.inference.lower import starts_of
 from bnstudio.inference.question import Question
 from bnstudio.inference.sampling.field import Field
 from bnstudio.inference.sampling.landscape import NO_TABLES
-from bnstudio.inference.sampling.moves import (
-    NO_BLOCKS,
-    new_chain,
-    single_moves,
-    spacing_of_sweeps,
-    with_blocks,
-)
+from bnstudio.inference.sampling.moves import NO_BLOCKS, mixed_moves, new_chain, single_moves
 from bnstudio.inference.sampling.options import (
     CHAINS,
     IMPORTANCE,
@@ -28,11 +22,11 @@ from bnstudio.inference.sampling.proposal import (
     QUICK,
     TEXTBOOK,
     THOROUGH,
-    Effort,
     Proposal,
     exact_proposal,
     propose,
 )
+from bnstudio.inference.sampling.rivals import with_rivals
 from bnstudio.inference.sampling.starts import searched_state, spread_starts
 from bnstudio.kernels.sampling.moves import Chain, Moves
 from bnstudio.kernels.sampling.programs import LANES, Program
@@ -100,12 +94,12 @@ def set_up(
     """Every method gets the informed proposal: at the least it shows whether the findings are possible."""
     is_chain = method in CHAINS
     narrow = field = Field(question, progress, whole=is_chain and options.textbook)
-    efforts: tuple[Effort, ...] = QUICK
-    if options.textbook and method == IMPORTANCE:
-        efforts = TEXTBOOK
-    elif not options.textbook and (is_chain or method == IMPORTANCE):
-        efforts = QUICK if options.is_hurried else THOROUGH
-    proposal = propose(narrow, efforts, memory_limit, progress)
+    if method == IMPORTANCE or (is_chain and not options.textbook):
+        efforts = TEXTBOOK if options.textbook else QUICK if options.is_hurried else THOROUGH
+        proposal = propose(narrow, efforts, memory_limit, progress)
+        proposal = proposal if options.is_hurried else with_rivals(narrow, proposal, progress)
+    else:
+        proposal = propose(narrow, QUICK, memory_limit, progress)
     if is_chain:
         return _chains(narrow, proposal, method, options, progress)
     if not proposal.has_samples:
@@ -125,17 +119,13 @@ def set_up(
 def _chains(
     field: Field, proposal: Proposal, method: str, options: SamplingOptions, progress: Progress
 ) -> Setup:
-    moves = single_moves(field)._replace(
-        proposes=method == METROPOLIS, jumps=not options.textbook, sweeps=int(options.thin)
-    )
     starts = spread_starts(field, proposal, options.keys(options.chains, 1), progress)
-    blocks, burn_in = NO_BLOCKS, _BURN_IN
+    moves, blocks, burn_in = single_moves(field), NO_BLOCKS, _BURN_IN
     if not options.textbook:
+        moves, blocks = mixed_moves(field, proposal, progress, hurried=options.is_hurried)
         if proposal.is_telling:
             burn_in = _BURN_IN_BY_EXACT_JUMPS if proposal.is_exact else _BURN_IN_BY_GOOD_JUMPS
-        if not (proposal.is_exact or (proposal.is_telling and options.is_hurried)):
-            moves, blocks = with_blocks(field, moves, progress)
-        moves = moves._replace(spacing=spacing_of_sweeps(field, moves, blocks, proposal))
+    moves = moves._replace(proposes=method == METROPOLIS, sweeps=int(options.thin))
     chains = [
         new_chain(field, blocks, start, key, LANES)
         for start, key in zip(starts, options.keys(options.chains, 2), strict=True)

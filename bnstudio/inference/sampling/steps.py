@@ -1,7 +1,7 @@
 """A sampler's draws, one at a time, as its kernels make them."""
 
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -20,6 +20,7 @@ from bnstudio.kernels.sampling.choosing import to_chances
 from bnstudio.kernels.sampling.moves import ACCEPTED, LOG_RATIO, PROPOSED, RANDOM, Chain
 from bnstudio.kernels.sampling.programs import DRAW, SHOW, WHOLE, Program
 from bnstudio.kernels.sampling.tables import cell_at
+from bnstudio.model.findings import FindingValue, weights_of
 from bnstudio.progress import UNWATCHED, Progress
 
 
@@ -61,7 +62,7 @@ def _exp(logarithm: float) -> float:
 class Stepper:
     """A chain is followed from its start: one chain, with no burn-in."""
 
-    def __init__(self, task: Task, progress: Progress) -> None:
+    def __init__(self, task: Task, findings: Mapping[str, FindingValue], progress: Progress) -> None:
         options = replace(
             task.options, samples=MOST_SAMPLES, seconds=None, precision=None, chains=1, burn_in=0
         )
@@ -74,6 +75,10 @@ class Stepper:
             n.name: self._state_name(v, 0) for v, n in enumerate(self._nodes) if self._field.size_of[v] == 1
         }
         self._states = dict(self._settled)
+        # A likelihood is shown as it was given, and not scaled as the kernels take it.
+        self._peaks = {
+            task.network.position(n): max(weights_of(task.network.node(n), findings[n])) for n in findings
+        }
         self._parents = {scope[-1]: scope[:-1] for scope in self._graph.scopes}
 
     def __iter__(self) -> Iterator[Step]:
@@ -165,6 +170,7 @@ class Stepper:
             if v in gains:
                 state = self._lanes.states[:, 0].astype(np.int64)
                 ratio = _exp(sum(field.factors.values[cell_at(field.factors, t, state)] for t in gains[v]))
+                ratio *= self._peaks.get(v, 1.0)
                 weight *= ratio
                 if weighs:
                     yield self._step(

@@ -116,7 +116,7 @@ def _weigh(proposal: Program, sizes: Ints, chain: Chain) -> None:
 def jump(proposal: Program, sizes: Ints, chain: Chain, lane: int) -> None:
     """To one of the offers, by the ratio of its importance weight to that of the present state."""
     notes = chain.notes
-    if proposal.wary_at and not notes[IS_WEIGHED]:
+    if len(proposal.versions) and not notes[IS_WEIGHED]:
         _weigh(proposal, sizes, chain)
     notes[JUMPS] += 1
     if _accepts(chain, chain.offers.log_weights[lane] - notes[LOG_WEIGHT]):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bnstudio.kernels.chance import word_at
 from bnstudio.kernels.exact.arithmetic import fill, gather, log_plus
 from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
-from bnstudio.kernels.sampling.choosing import to_chances
+from bnstudio.kernels.sampling.choosing import pick, to_chances
 from bnstudio.kernels.sampling.tables import Tables
 
 States = Annotated[NDArray[np.uint16], 2]
@@ -25,15 +25,14 @@ DRAW, SHOW, SPREAD, WEIGH = range(4)
 
 _STRIDE = 0x9E3779B1
 _SCAN_UP_TO = 4
-_WARY_SHARE = 0.25
 _SHARE_IN_RANGE = 1e-150
 
 
 class Program(NamedTuple):
     """A step with one table draws from its row of `bounds`. One with more adds their rows of logarithms.
 
-    An inexact proposal has a second, warier version of its tables, which draws a share of the samples. Then
-    a weight is also divided by the sample's chance under the mixture of the two.
+    An inexact proposal has `versions` of its tables, laid end to end. Then a weight is also divided by the
+    sample's chance under their mixture.
     """
 
     variables: Ints
@@ -43,14 +42,14 @@ class Program(NamedTuple):
     bounds: Offsets  # running sums along each row
     floors: Floats  # step -> the share of its draws that is spread evenly
     gains: Tables  # logarithms that add up to a sample's weight
-    wary_at: int  # where the second version of the tables starts, or 0
+    versions: Floats  # the share of the samples that each draws
 
 
 class Lanes(NamedTuple):
     states: States  # a row for each variable
     log_weights: Floats
     shares: Floats  # the chance of each lane's latest draws
-    first_pass: Floats
+    log_chances: Floats
     shifts: Offsets  # to the version of the tables in use
     rows: Offsets
     bits: Offsets
@@ -214,7 +213,7 @@ def _take_steps(
 ) -> None:
     """For an inexact proposal, each weight becomes one over the chance of its lane's states."""
     rows, bits, shares = lanes.rows[:count], lanes.bits[:count], lanes.shares[:count]
-    log_weights, weighed = lanes.log_weights[:count], count if program.wary_at else 0
+    log_weights, weighed = lanes.log_weights[:count], count if len(program.versions) else 0
     fill(shares, 1.0)
     fill(log_weights, 0.0)
     for step in range(len(program.variables)):
@@ -243,19 +242,19 @@ def _take_steps(
 def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count: int, mode: int) -> None:
     """Make the samples from `first` on, within one multiple of LANES, and weigh them."""
     shifts, rows, log_weights = lanes.shifts[:count], lanes.rows[:count], lanes.log_weights[:count]
+    versions, cells, log_chances = program.versions, program.tables.places[-1], lanes.log_chances[:count]
     random_bits(np.uint64(key), len(sizes), first, shifts)
     for lane in range(count):
-        shifts[lane] = program.wary_at if shifts[lane] < _WARY_SHARE * WHOLE else 0
+        shifts[lane] = pick(versions, shifts[lane] / WHOLE) * cells
     _take_steps(program, sizes, lanes, key, first, count, mode)
-    if program.wary_at and mode in (DRAW, WEIGH):
+    fill(log_chances, -math.inf)
+    for turn in range(1, len(versions) + 1 if mode in (DRAW, WEIGH) else 0):
         for lane in range(count):
-            lanes.first_pass[lane], shifts[lane] = log_weights[lane], program.wary_at - shifts[lane]
-        _take_steps(program, sizes, lanes, key, first, count, WEIGH)
-        for lane in range(count):
-            share = _WARY_SHARE if shifts[lane] else 1 - _WARY_SHARE
-            log_weights[lane] = -log_plus(
-                math.log(share) - log_weights[lane], math.log(1 - share) - lanes.first_pass[lane]
-            )
+            version = shifts[lane] // cells
+            log_chances[lane] = log_plus(log_chances[lane], math.log(versions[version]) - log_weights[lane])
+            shifts[lane], log_weights[lane] = (version + 1) % len(versions) * cells, -log_chances[lane]
+        if turn < len(versions):
+            _take_steps(program, sizes, lanes, key, first, count, WEIGH)
     for lane in range(count):
         shifts[lane] = 0
     for t in range(len(program.gains.places) - 1):
