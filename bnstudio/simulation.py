@@ -13,14 +13,14 @@ from bnstudio.data.cases import MOST_STATES, Cases
 from bnstudio.data.dataset import Dataset, dataset_of
 from bnstudio.data.writing import write_cases
 from bnstudio.errors import QueryError, TooLarge
+from bnstudio.inference.impossible import naming_conflicts
 from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit
-from bnstudio.inference.queries import Findings, naming_conflicts
-from bnstudio.inference.question import pose
+from bnstudio.inference.question import Findings, pose
 from bnstudio.inference.sampling.options import MOST_SAMPLES, SamplingOptions
 from bnstudio.inference.sampling.samplers import exact_sampler
 from bnstudio.kernels.loader import THREADS
 from bnstudio.kernels.marks import Codes
-from bnstudio.kernels.sampling.programs import LANES
+from bnstudio.kernels.sampling.lanes import LANES
 from bnstudio.kernels.sampling.streams import REJECTING
 from bnstudio.model.network import Network
 from bnstudio.progress import UNWATCHED, Progress

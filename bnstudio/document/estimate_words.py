@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from bnstudio.errors import Error
+from bnstudio.inference.sampling.options import PROPAGATION, Z_95
 from bnstudio.wording import counted
 
 if TYPE_CHECKING:
     from bnstudio.inference.sampling.estimates import Estimates
 
 APPROXIMATE, NOT_CONVERGED = "approximate", "not converged"
-_ERRORS_IN_A_MARGIN = 1.96
 METHOD_NAMES = {
     "rejection": "rejection sampling",
     "likelihood-weighting": "likelihood weighting",
@@ -31,13 +31,13 @@ def standing(estimates: "Estimates | None") -> str:
 
 
 def is_sampled(estimates: "Estimates") -> bool:
-    return estimates.method != "belief-propagation"
+    return estimates.method != PROPAGATION
 
 
 def margins_of(estimates: "Estimates", name: str) -> tuple[float, ...]:
     """Half the width of each state's 95 % interval. Empty if the method gives no errors."""
     errors = estimates.errors(name)
-    return () if errors is None else tuple((_ERRORS_IN_A_MARGIN * errors).tolist())
+    return () if errors is None else tuple((Z_95 * errors).tolist())
 
 
 def origin(estimates: "Estimates") -> str:

@@ -21,11 +21,11 @@ _INTRODUCTIONS = {
     "metropolis-hastings": "Metropolis-Hastings keeps a state for every node, proposes a change, and accepts "
     "it with a chance that depends on how much more or less probable it is.",
 }
-_FOLLOWERS = " Nodes with no finding below them are simply drawn afterwards, except in the textbook version."
+_JUMPS = " It also tries jumps to whole new states, which the textbook version does not."
 
 
 def introduction(method: str, *, textbook: bool) -> str:
-    return _INTRODUCTIONS[method] + _FOLLOWERS * (method in CHAINS and not textbook)
+    return _INTRODUCTIONS[method] + _JUMPS * (method in CHAINS and not textbook)
 
 
 def ends_sample(step: Step) -> bool:

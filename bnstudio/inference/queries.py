@@ -1,29 +1,25 @@
 """The entry point for every query."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from bnstudio.checks import check_choice
-from bnstudio.errors import ImpossibleFindings, NoSamples, QueryError, TooLarge
-from bnstudio.inference.conflict import smallest_conflict
+from bnstudio.errors import ImpossibleFindings, QueryError, TooLarge
 from bnstudio.inference.exact.engines import engine_for, marginals_in_parts
+from bnstudio.inference.impossible import explain_impossible, naming_conflicts
 from bnstudio.inference.memory import byte_limit, too_large
-from bnstudio.inference.question import Question, pose
+from bnstudio.inference.question import Findings, Question, pose
 from bnstudio.inference.results import Explanation, Joint, Posteriors
-from bnstudio.inference.sampling.options import ANNEALING, APPROXIMATE, SAMPLERS, SamplingOptions
-from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, NO_FINDING, WANTED
-from bnstudio.model.findings import FindingValue, describe, weights_of
+from bnstudio.inference.sampling.options import ANNEALING, APPROXIMATE, CHAINS, SAMPLERS, SamplingOptions
+from bnstudio.kernels.exact.factors import JOINT, MAXIMISED, WANTED
 from bnstudio.model.network import Network
 from bnstudio.model.table import MOST_PARENTS
 from bnstudio.progress import UNWATCHED, Progress
-from bnstudio.wording import listed
 
 if TYPE_CHECKING:
     from bnstudio.inference.sampling.runs import Run
     from bnstudio.inference.sampling.steps import Step
 
-Findings = Mapping[str, FindingValue]
 _USUAL = SamplingOptions()
 
 
@@ -94,13 +90,18 @@ def sampling_steps(
     progress: Progress = UNWATCHED,
 ) -> Iterator["Step"]:
     """A sampler's draws, one at a time and without end."""
+    from bnstudio.inference.sampling.chain_steps import ChainStepper
+    from bnstudio.inference.sampling.independent_steps import IndependentStepper
     from bnstudio.inference.sampling.runs import Task
-    from bnstudio.inference.sampling.steps import Stepper
 
     check_choice(method, SAMPLERS, "sampler")
     task = Task(network, *_marginals(network, findings, do, None), method, options, None)
     with naming_conflicts(network, findings, do, None, progress):
-        return iter(Stepper(task, findings or {}, progress))
+        return iter(
+            ChainStepper(task, progress)
+            if method in CHAINS
+            else IndependentStepper(task, findings or {}, progress)
+        )
 
 
 def joint(
@@ -187,61 +188,3 @@ def _marginals(
 
 def _positions(network: Network, names: Iterable[str]) -> dict[str, int]:
     return {name: network.position(name) for name in ([names] if isinstance(names, str) else names)}
-
-
-@contextlib.contextmanager
-def naming_conflicts(
-    network: Network,
-    findings: Findings | None,
-    do: Mapping[str, str | float] | None,
-    memory_limit: float | None,
-    progress: Progress,
-) -> Iterator[None]:
-    """Explains impossible findings without exact inference, which may not fit."""
-    from bnstudio.inference.sampling.starts import require_possible
-
-    try:
-        yield
-    except ImpossibleFindings:
-        raise explain_impossible(network, findings, do, require_possible, memory_limit, progress) from None
-
-
-def explain_impossible(
-    network: Network,
-    findings: Findings | None,
-    do: Mapping[str, str | float] | None,
-    engine: Callable[[Question, float | None, Progress], object],
-    memory_limit: float | None,
-    progress: Progress,
-) -> ImpossibleFindings:
-    """The error that names a smallest conflicting set. Interventions stay in force throughout."""
-    findings = findings or {}
-    whole = pose(network, findings, do).asking(WANTED, ())
-    variables = [network.position(name) for name in findings]
-    without = whole.findings.copy()
-    without[variables] = NO_FINDING
-    all_checked = True
-
-    def impossible(subset: list[int]) -> bool:
-        nonlocal all_checked
-        codes = without.copy()
-        codes[subset] = whole.findings[subset]
-        try:
-            engine(whole._replace(findings=codes), memory_limit, progress)
-        except ImpossibleFindings:
-            return True
-        except (TooLarge, NoSamples):
-            all_checked = False
-        return False
-
-    conflict, proven = smallest_conflict(variables, impossible)
-    nodes = [network.nodes[v] for v in conflict]
-    named = listed((f"{n.name} {describe(n, weights_of(n, findings[n.name]))}" for n in nodes), most=50)
-    given = f", with {listed(f'{name} set to {state}' for name, state in do.items())}" if do else ""
-    if len(nodes) == 1:
-        message = f"The finding {named} is impossible in this network{given}. Retract it."
-    else:
-        message = f"These findings are impossible together{given}: {named}. Retract one of them."
-    if not (proven and all_checked):
-        message += " (A smaller set may conflict too.)"
-    return ImpossibleFindings(message, tuple(node.name for node in nodes))

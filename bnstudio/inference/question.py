@@ -15,6 +15,8 @@ from bnstudio.model.findings import FindingValue, is_single, weights_of
 from bnstudio.model.network import Network
 from bnstudio.wording import quoted
 
+Findings = Mapping[str, FindingValue]
+
 _NO_WEIGHTS = np.empty(0)
 
 

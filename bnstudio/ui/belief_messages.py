@@ -17,7 +17,7 @@ def belief_message(session: Session, show_problem: Callable[[Problem], None] | N
     if not session.beliefs_are_current:
         return None
     if error is None or isinstance(error, TooLarge):
-        return _about_sampling(session, error) if session.shown_beliefs is session.beliefs else None
+        return _about_sampling(session, error) if session.keeper.shown is session.beliefs else None
     if isinstance(error, ImpossibleFindings) and error.conflict:
         nodes = [network.node(name) for name in error.conflict]
         named = listed(f"“{node.label}: {findings[node.id].text}”" for node in nodes)
@@ -42,16 +42,16 @@ def belief_message(session: Session, show_problem: Callable[[Problem], None] | N
         text = f"There are no beliefs yet: {problem.node.label} {problem.text}."
         return Message(text, True, [("Go to its table", partial(show_problem, problem))])
     if isinstance(error, NoSamples):
-        return Message(str(error), True, [("Sample for longer", session.sample_for_longer)])
+        return Message(str(error), True, [("Sample for longer", session.keeper.sample_for_longer)])
     return Message(
-        str(error), True, [("Compute again", session.update_beliefs)] * isinstance(error, Cancelled)
+        str(error), True, [("Compute again", session.keeper.update_beliefs)] * isinstance(error, Cancelled)
     )
 
 
 def _about_sampling(session: Session, refusal: Error | None) -> Message | None:
     if refusal:
         text = f"{shortfall(refusal)} Sampling needs little memory, and gives approximate beliefs."
-        return Message(text, True, [("Estimate by sampling", session.sample_when_too_large)])
+        return Message(text, True, [("Estimate by sampling", session.keeper.sample_when_too_large)])
     estimates = session.beliefs.estimates
     if not estimates or estimates.converged or session.beliefs.is_refining:
         return None
@@ -59,4 +59,4 @@ def _about_sampling(session: Session, refusal: Error | None) -> Message | None:
         "Sampling has not converged, so these beliefs may be far off, even beyond their whiskers. "
         f"Shown is the best attempt, {METHOD_NAMES[estimates.method]}. {' '.join(estimates.doubts[:2])}"
     )
-    return Message(text, True, [("Sample for longer", session.sample_for_longer)])
+    return Message(text, True, [("Sample for longer", session.keeper.sample_for_longer)])

@@ -1,31 +1,23 @@
 """What one window's parts share: the document, the selection and the beliefs, with signals for changes."""
 
 import contextlib
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from bnstudio.document.beliefs import Beliefs, compute, estimate
+from bnstudio.document.beliefs import Beliefs
 from bnstudio.document.case import Case
 from bnstudio.document.document import Document
-from bnstudio.errors import Cancelled, Error
-from bnstudio.inference.results import Posteriors
+from bnstudio.errors import Error
 from bnstudio.model.edits import Weights
 from bnstudio.model.findings import Finding
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project, Selection
+from bnstudio.ui.belief_keeper import BeliefKeeper
 from bnstudio.ui.jobs import Jobs
 from bnstudio.wording import listed
-
-if TYPE_CHECKING:
-    from bnstudio.inference.sampling.estimates import Estimates
-
-_EXACT, _SAMPLING = "beliefs", "beliefs by sampling"
-_LONGER = 5
 
 
 @dataclass(frozen=True)
@@ -69,17 +61,8 @@ class Session(QObject):
         self.is_open = False
         self.selection = Selection()
         self.spotlight: Spotlight | None = None
-        self._forget_beliefs()
+        self.keeper = BeliefKeeper(self)
         self.beliefs_changed.connect(self.shown_beliefs_changed)
-        self.jobs.ticked.connect(self._take_arrival)
-
-    def _forget_beliefs(self) -> None:
-        self.beliefs = Beliefs(Network(), {})
-        self._stand_in: Beliefs | None = None
-        self._may_sample, self._effort = False, 1.0
-        self._refusal: Beliefs | None = None  # the last exact answer, if it was "too large"
-        self._sampled: Beliefs | None = None  # the question that is left to sampling
-        self._arrivals = deque[Beliefs]()  # from the sampling thread
 
     @property
     def project(self) -> Project:
@@ -100,31 +83,12 @@ class Session(QObject):
         return self.network.by_id[next(iter(nodes))] if len(nodes) == 1 else None
 
     @property
+    def beliefs(self) -> Beliefs:
+        return self.keeper.beliefs
+
+    @property
     def beliefs_are_current(self) -> bool:
         return self.beliefs.are_for(self.network, self.case.findings)
-
-    @property
-    def shown_beliefs(self) -> Beliefs:
-        """What the bars show: the usual beliefs, unless estimates stand in for them."""
-        return replace(self._stand_in, prior=self._prior) if self._stand_in else self.beliefs
-
-    @property
-    def _prior(self) -> Posteriors | None:
-        exact = self._refusal or self.beliefs
-        return exact.prior if exact.network is self.network else None
-
-    def show_estimates(self, estimates: "Estimates | None", *, blank: bool = False) -> None:
-        """Show these in place of the usual beliefs, until None is given or the network or findings change.
-
-        With `blank`, None leaves the bars empty, as before a first sample.
-        """
-        had_one = self._stand_in is not None
-        has_one = blank or estimates is not None
-        self._stand_in = Beliefs(self.network, self.case.findings, estimates=estimates) if has_one else None
-        if had_one != has_one and self.beliefs.is_too_large:  # the offer to sample comes or goes
-            self.beliefs_changed.emit()
-        elif had_one or has_one:
-            self.shown_beliefs_changed.emit()
 
     def prior_weights(self) -> Weights:
         return self.beliefs.prior_weights() if self.beliefs.network is self.network else {}
@@ -134,7 +98,7 @@ class Session(QObject):
         self.jobs.drop_all()
         self.document, self.is_open = document or Document(), document is not None
         self.selection, self.spotlight = Selection(), None
-        self._forget_beliefs()
+        self.keeper.forget()
         self.opened.emit()
         self._announce(question=True, edit=True)
 
@@ -205,87 +169,10 @@ class Session(QObject):
         self.spotlight_changed.emit()
 
     def _announce(self, *, question: bool, edit: bool) -> None:
-        if self._stand_in and not self._stand_in.are_for(self.network, self.case.findings):
-            self._stand_in = None
+        self.keeper.carry_over()
         if edit:
-            self.beliefs = self.beliefs.carried_to(self.network)
             self.edited.emit()
             self.selection_changed.emit()
         if question:
             self.question_changed.emit()
-            if self.beliefs_are_current and self._sampled is None:
-                self.jobs.drop(_EXACT)
-            elif not (self._sampled and self._sampled.are_for(self.network, self.case.findings)):
-                before = self.beliefs
-                self.update_beliefs()
-                if self.beliefs is not before:  # they came at once, and have been announced
-                    return
-            self.beliefs_changed.emit()
-
-    def _take(self, beliefs: Beliefs) -> None:
-        self.beliefs = beliefs
-        self.beliefs_changed.emit()
-
-    def update_beliefs(self) -> None:
-        network, findings = self.network, self.case.findings
-        earlier = self._refusal or self.beliefs
-
-        def receive(beliefs: Beliefs) -> None:
-            self._refusal = beliefs if beliefs.is_too_large else None
-            if not (self._refusal and self._may_sample):
-                self._stop_sampling()
-                self._take(beliefs)
-            elif self._sampled is None:
-                self._sample()
-
-        def fail(error: Error) -> None:
-            if self._sampled is None:
-                self._take(Beliefs(network, findings, error=error))
-
-        self._stop_sampling()
-        self.jobs.run(
-            _EXACT, "Computing beliefs", lambda p: compute(network, findings, earlier, p), receive, fail
-        )
-        # A refusal can take a second. After one, sampling starts at once, and an exact answer overtakes it.
-        if self._may_sample and self._refusal and self.jobs.is_running(_EXACT):
-            self._sample()
-
-    def sample_when_too_large(self) -> None:
-        """Estimate the present beliefs, and from now on any of this document's that are too large."""
-        self._may_sample = True
-        self._take(Beliefs(self.network, self.case.findings, is_refining=True))
-        self._sample()
-
-    def sample_for_longer(self) -> None:
-        self._take(replace(self.beliefs, error=None, is_refining=True))
-        self._sample(_LONGER * self._effort)
-
-    def _sample(self, effort: float = 1.0) -> None:
-        network, findings, self._effort = self.network, self.case.findings, effort
-        self._sampled, arrivals = Beliefs(network, findings), deque[Beliefs](maxlen=1)
-        self._arrivals = arrivals
-
-        def fail(error: Error) -> None:
-            self._take_arrival()
-            if isinstance(error, Cancelled) and self.beliefs_are_current and self.beliefs.estimates:
-                self._take(replace(self.beliefs, is_refining=False))
-            else:
-                self._take(Beliefs(network, findings, error=error))
-            self._arrivals = deque()
-
-        self.jobs.run(
-            _SAMPLING,
-            "Sampling",
-            lambda progress: arrivals.extend(estimate(network, findings, progress, effort)),
-            lambda _: self._take_arrival(),
-            fail,
-            patience=0,
-        )
-
-    def _take_arrival(self) -> None:
-        if self._arrivals:
-            self._take(replace(self._arrivals.pop(), prior=self._prior))
-
-    def _stop_sampling(self) -> None:
-        self.jobs.drop(_SAMPLING)
-        self._sampled, self._arrivals = None, deque()
+            self.keeper.follow_question()

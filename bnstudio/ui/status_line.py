@@ -20,7 +20,7 @@ _REASONS = {
 
 
 def _about_beliefs(session: Session) -> list[str]:
-    beliefs, findings = session.shown_beliefs, session.case.findings.values()
+    beliefs, findings = session.keeper.shown, session.case.findings.values()
     if not beliefs.are_for(session.network, session.case.findings):
         return ["Computing…"]
     if beliefs.error:
@@ -55,7 +55,9 @@ class StatusLine(QStatusBar):
         self.cancel = button("Cancel", session.jobs.cancel_shown, "link")
         self.busy = holding(row(self._activity, self._bar, self.cancel))
         # The banner's offer stays within reach after the banner is dismissed.
-        self.sample = button("Use sampling", session.sample_when_too_large, "link", "Estimate the beliefs")
+        self.sample = button(
+            "Use sampling", session.keeper.sample_when_too_large, "link", "Estimate the beliefs"
+        )
         self.setSizeGripEnabled(False)
         self.setContentsMargins(12, 0, 8, 0)
         self.setFixedHeight(28)
@@ -79,7 +81,7 @@ class StatusLine(QStatusBar):
         if document.is_modified or document.home:
             parts.append("unsaved changes" if document.is_modified else "saved")
         self.summary.setText("  ·  ".join(parts))
-        shown = self._session.shown_beliefs
+        shown = self._session.keeper.shown
         self.summary.setToolTip(tooltip("\n".join(shown.estimates.doubts if shown.estimates else ())))
         self.sample.setVisible(shown.is_too_large and self._session.beliefs_are_current)
 

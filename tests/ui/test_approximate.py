@@ -15,7 +15,7 @@ from bnstudio.ui.canvas.bars import Bar, paint_bar
 
 def show(user, method="likelihood-weighting", findings=None, **options):
     estimates = bn.infer(user.session.network, findings, method=method, seed=1, **options)
-    user.session.show_estimates(estimates)
+    user.session.keeper.show_estimates(estimates)
     user.settle()
     return estimates
 

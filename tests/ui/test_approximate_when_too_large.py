@@ -12,7 +12,7 @@ from bnstudio.inference import memory
 from bnstudio.layout.layered import placed
 from bnstudio.model.edits import describe_node
 from bnstudio.model.project import Selection
-from bnstudio.ui import session as session_module
+from bnstudio.ui import belief_keeper
 from tests.support import grid
 
 NETWORK, PLENTY = grid(7, states=4), 1e9
@@ -78,8 +78,8 @@ def test_beliefs_are_exact_again_whenever_that_fits(sampled):
 
 
 def test_estimates_do_not_wait_for_a_slow_refusal(sampled, monkeypatch, qtbot):
-    gate, compute = threading.Event(), session_module.compute
-    monkeypatch.setattr(session_module, "compute", lambda *given: gate.wait(20) and compute(*given))
+    gate, compute = threading.Event(), belief_keeper.compute
+    monkeypatch.setattr(belief_keeper, "compute", lambda *given: gate.wait(20) and compute(*given))
     sampled.session.click_state(NETWORK.node("G6_6"), "s1")
     qtbot.waitUntil(lambda: sampled.status.startswith("Approximate") and "refining" not in sampled.status)
     gate.set()

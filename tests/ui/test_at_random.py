@@ -95,7 +95,7 @@ def test_random_use(user, example, seed):
     chance, session, start = random.Random(seed), user.session, user.session.project
     for _ in range(200):
         act(user, chance, LEARNING_KEYS if example == "motif" else KEYS)
-        if session.shown_beliefs is not session.beliefs:
+        if session.keeper.shown is not session.beliefs:
             assert user.bench.workspace == "Sample"
             continue
         try:
@@ -121,7 +121,7 @@ def test_random_sampling(asia, seed):
     user.start_a_long_run()
     for _ in range(150):
         act(user, chance, SAMPLING_KEYS)
-        shown = session.shown_beliefs
+        shown = session.keeper.shown
         assert shown.are_for(session.network, session.case.findings)
         assert shown is session.beliefs or user.bench.workspace == "Sample"
         if shown.estimates is not None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 import bnstudio as bn
 from bnstudio.document.document import Document
 from bnstudio.layout.layered import placed
-from bnstudio.ui import session as session_module
+from bnstudio.ui import belief_keeper
 from tests.support import full_joint, grid, summed_to
 from tests.ui.user import SHIFT
 
@@ -92,8 +92,8 @@ def test_the_target_stays_in_front(asia):
 @pytest.fixture
 def gate(asia, monkeypatch):
     """Beliefs take until the gate opens."""
-    gate, compute = threading.Event(), session_module.compute
-    monkeypatch.setattr(session_module, "compute", lambda *given: gate.wait(20) and compute(*given))
+    gate, compute = threading.Event(), belief_keeper.compute
+    monkeypatch.setattr(belief_keeper, "compute", lambda *given: gate.wait(20) and compute(*given))
     yield gate
     gate.set()
 

@@ -11,7 +11,8 @@ from bnstudio.inference.sampling.options import SamplingOptions
 from bnstudio.inference.sampling.proposal import QUICK, Proposal, propose
 from bnstudio.inference.sampling.starts import searched_state
 from bnstudio.kernels.marks import Ints
-from bnstudio.kernels.sampling.programs import DRAW, LANES, States
+from bnstudio.kernels.sampling.lanes import LANES, States
+from bnstudio.kernels.sampling.programs import DRAW
 from bnstudio.kernels.sampling.tables import cell_at
 from bnstudio.progress import Progress
 

@@ -11,7 +11,8 @@ import numpy as np
 from bnstudio.errors import ImpossibleFindings
 from bnstudio.inference.lower import starts_of
 from bnstudio.kernels.marks import Floats, Ints
-from bnstudio.kernels.sampling.programs import LANES, WEIGH, Lanes, Program, States
+from bnstudio.kernels.sampling.lanes import LANES, Lanes, States
+from bnstudio.kernels.sampling.programs import WEIGH, Program
 from bnstudio.kernels.sampling.tables import Tables
 
 Scope = tuple[int, ...]

@@ -5,13 +5,13 @@ import numpy as np
 from bnstudio.inference.sampling.buckets import children_first
 from bnstudio.inference.sampling.estimates import Estimates
 from bnstudio.inference.sampling.field import Field
+from bnstudio.inference.sampling.options import MOST_ITERATIONS
 from bnstudio.inference.sampling.propagation import Propagation
 from bnstudio.inference.sampling.runs import Run
 from bnstudio.inference.sampling.starts import require_possible
 from bnstudio.progress import Progress
 from bnstudio.wording import counted
 
-MOST_ITERATIONS = 1000
 _TOLERANCE = 1e-9
 
 

@@ -19,7 +19,7 @@ _TYING_ODDS = 100.0
 # A block may cost this many cells for each state of its variables, or this many times their own tables.
 _CELLS_FOR_A_STATE, _TIMES_ITS_TABLES = 16, 3
 _MOST_VARIABLES = 512
-_CHEAP_SWEEP = 250.0
+_CHEAP_SWEEP = 350.0
 
 NO_BLOCKS = BucketPlan([]).clusters()
 

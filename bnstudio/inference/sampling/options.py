@@ -20,7 +20,9 @@ CHAINS = (GIBBS, METROPOLIS)
 PROPAGATION, ANNEALING = "belief-propagation", "annealing"
 APPROXIMATE = (*SAMPLERS, PROPAGATION)
 
+Z_95 = 1.96  # standard errors in half a 95 % interval
 USUAL_SAMPLES = 100_000
+MOST_ITERATIONS = 1000  # of belief propagation
 SECONDS_FOR_PRECISION = 60.0
 MOST_CHAINS, MOST_THINNING, MOST_SAMPLES = 64, 10_000, 10**15
 

@@ -11,7 +11,7 @@ from bnstudio.inference.sampling.buckets import BucketPlan
 from bnstudio.inference.sampling.landscape import Landscape
 from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.clusters import Exchange
-from bnstudio.kernels.sampling.programs import States
+from bnstudio.kernels.sampling.lanes import States
 from bnstudio.kernels.sampling.tables import Tables
 
 

@@ -18,7 +18,8 @@ from bnstudio.inference.sampling.buckets import children_first, find_order
 from bnstudio.inference.sampling.landscape import NO_TABLES, Landscape
 from bnstudio.inference.sampling.propagation import Propagation
 from bnstudio.kernels.marks import Floats
-from bnstudio.kernels.sampling.programs import DRAW, LANES, Program
+from bnstudio.kernels.sampling.lanes import LANES
+from bnstudio.kernels.sampling.programs import DRAW, Program
 from bnstudio.progress import Progress
 
 

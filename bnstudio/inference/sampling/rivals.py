@@ -13,7 +13,8 @@ from bnstudio.inference.sampling.landscape import Landscape
 from bnstudio.inference.sampling.moves import NO_BLOCKS, new_chain, single_moves
 from bnstudio.inference.sampling.proposal import Proposal, program_of, trial
 from bnstudio.kernels.marks import Floats
-from bnstudio.kernels.sampling.programs import DRAW, LANES, SPREAD, Program, States
+from bnstudio.kernels.sampling.lanes import LANES, States
+from bnstudio.kernels.sampling.programs import DRAW, SPREAD, Program
 from bnstudio.progress import Progress
 
 _SCOUTS, _POWERS, _SWEEPS = 64, (0.3, 0.5, 0.7, 1.0, 1.5), 3

@@ -28,14 +28,17 @@ from bnstudio.inference.sampling.proposal import (
 )
 from bnstudio.inference.sampling.rivals import with_rivals
 from bnstudio.inference.sampling.starts import searched_state, spread_starts
+from bnstudio.kernels.sampling.lanes import LANES
 from bnstudio.kernels.sampling.moves import Chain, Moves
-from bnstudio.kernels.sampling.programs import LANES, Program
+from bnstudio.kernels.sampling.programs import Program
 from bnstudio.kernels.sampling.streams import REJECTING, WALKING, WEIGHING, Sampler
 from bnstudio.progress import Progress
 from bnstudio.wording import chance
 
 # Always as many, whatever the number of threads, so that a seed gives one result.
 _INDEPENDENT_STREAMS = 8
+# Here shortcuts save little, and a chain that holds every node is the one that a course describes.
+_FEW_NODES = 12
 _BURN_IN_BY_EXACT_JUMPS, _BURN_IN_BY_GOOD_JUMPS, _BURN_IN = 10, 100, 500
 # Draws of one node by rejection: what takes about a second, and about ten minutes.
 _FEW_DRAWS, _MOST_DRAWS = 5e8, 3e11
@@ -93,7 +96,9 @@ def set_up(
 ) -> Setup:
     """Every method gets the informed proposal: at the least it shows whether the findings are possible."""
     is_chain = method in CHAINS
-    narrow = field = Field(question, progress, whole=is_chain and options.textbook)
+    narrow = field = Field(
+        question, progress, whole=is_chain and (options.textbook or len(question.roles) <= _FEW_NODES)
+    )
     if method == IMPORTANCE or (is_chain and not options.textbook):
         efforts = TEXTBOOK if options.textbook else QUICK if options.is_hurried else THOROUGH
         proposal = propose(narrow, efforts, memory_limit, progress)

@@ -5,6 +5,7 @@ import time
 
 from bnstudio.errors import NoSamples
 from bnstudio.inference.sampling.estimates import Estimates
+from bnstudio.inference.sampling.options import Z_95
 from bnstudio.inference.sampling.runs import Run
 from bnstudio.inference.sampling.samplers import set_up
 from bnstudio.inference.sampling.streams import Streams
@@ -13,7 +14,6 @@ from bnstudio.inference.sampling.verdict import Judge
 from bnstudio.kernels.loader import THREADS
 from bnstudio.progress import Progress
 
-Z_95 = 1.96
 _LONGEST_SLICE, _SHORTEST_THREADED = 0.05, 0.001
 # A run for a precision is looked at after fixed counts, so that its end does not depend on the clock.
 _FIRST_LOOK, _LEAST_GROWTH, _MOST_GROWTH = 2048, 1.1, 2.0

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from bnstudio.kernels.marks import MISSING, Codes, Ints
-from bnstudio.kernels.sampling.programs import DRAW, LANES, WHOLE, Lanes, random_bits, reject, run
+from bnstudio.kernels.sampling.lanes import LANES, WHOLE, Lanes, random_bits
+from bnstudio.kernels.sampling.programs import DRAW, reject, run
 from bnstudio.kernels.sampling.streams import REJECTING, Sampler
 
 

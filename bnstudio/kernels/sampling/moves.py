@@ -10,7 +10,8 @@ from bnstudio.kernels.exact.arithmetic import fill
 from bnstudio.kernels.marks import Floats, Ints, Words, inlined, loop
 from bnstudio.kernels.sampling.choosing import pick, to_chances
 from bnstudio.kernels.sampling.clusters import Clusters, multiply, send
-from bnstudio.kernels.sampling.programs import DRAW, WEIGH, Lanes, Program, run
+from bnstudio.kernels.sampling.lanes import Lanes
+from bnstudio.kernels.sampling.programs import DRAW, WEIGH, Program, run
 from bnstudio.kernels.sampling.tables import Tables, cell_at
 
 # A chain's notes: of its last move, and its totals.

@@ -1,30 +1,32 @@
-"""Draws variables one after another, each for many samples at once. A sample is a *lane*.
+"""Draws variables one after another, each for many samples at once.
 
 Every independent sampler is such a program: only the tables differ.
 """
 
 import math
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bnstudio.kernels.chance import word_at
 from bnstudio.kernels.exact.arithmetic import fill, gather, log_plus
 from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
 from bnstudio.kernels.sampling.choosing import pick, to_chances
+from bnstudio.kernels.sampling.lanes import (
+    WHOLE,
+    Lanes,
+    chance_in,
+    find_rows,
+    look_up,
+    pick_each,
+    random_bits,
+    rough_chances,
+)
 from bnstudio.kernels.sampling.tables import Tables
-
-States = Annotated[NDArray[np.uint16], 2]
-LANES = 256
-WHOLE = 2.0**31  # a probability of 1, among `bounds`
 
 # Draw; draw and leave the last step's chances in `room`; draw evenly among the possible states;
 # or only weigh the states that are there.
 DRAW, SHOW, SPREAD, WEIGH = range(4)
 
-_STRIDE = 0x9E3779B1
-_SCAN_UP_TO = 4
 _SHARE_IN_RANGE = 1e-150
 
 
@@ -43,17 +45,6 @@ class Program(NamedTuple):
     floors: Floats  # step -> the share of its draws that is spread evenly
     gains: Tables  # logarithms that add up to a sample's weight
     versions: Floats  # the share of the samples that each draws
-
-
-class Lanes(NamedTuple):
-    states: States  # a row for each variable
-    log_weights: Floats
-    shares: Floats  # the chance of each lane's latest draws
-    log_chances: Floats
-    shifts: Offsets  # to the version of the tables in use
-    rows: Offsets
-    bits: Offsets
-    room: Floats  # each lane's chances for one variable, and three more numbers
 
 
 def fill_bounds(program: Program, sizes: Ints, shift: int, logs: bool) -> None:
@@ -78,125 +69,22 @@ def fill_bounds(program: Program, sizes: Ints, shift: int, logs: bool) -> None:
 
 
 @inlined
-def random_bits(key: np.uint64, step: int, first: int, bits: Offsets) -> None:
-    """31 bits for each sample from `first` on, that depend on nothing but its number, the key and the step.
-
-    Each round of mixing is a loop of its own, which keeps it in 32 bits, so that eight lanes go at once.
-    """
-    word = word_at(word_at(key, step), first // LANES)
-    x = np.uint32((word >> np.uint64(32)) + np.uint64(first % LANES * _STRIDE))
-    for lane in range(len(bits)):
-        bits[lane] = x + np.uint32(lane) * np.uint32(_STRIDE)
-    for lane in range(len(bits)):
-        bits[lane] = (bits[lane] ^ bits[lane] >> 16) * 0x2C1B3C6D + np.uint32(word >> np.uint64(8))
-    for lane in range(len(bits)):
-        bits[lane] = (bits[lane] ^ bits[lane] >> 15) * 0x297A2D39
-    for lane in range(len(bits)):
-        bits[lane] = (bits[lane] ^ bits[lane] >> 14) * 0x85EBCA6B
-    for lane in range(len(bits)):
-        bits[lane] >>= 1
-
-
-@inlined
-def _find_rows(tables: Tables, t: int, left_out: int, lanes: Lanes, rows: Offsets) -> None:
-    for lane in range(len(rows)):
-        rows[lane] = tables.places[t] + lanes.shifts[lane]
-    for i in range(tables.starts[t], tables.starts[t + 1] - left_out):
-        given, stride = lanes.states[tables.members[i]], np.uint32(tables.strides[i])
-        for lane in range(len(rows)):
-            rows[lane] += given[lane] * stride
-
-
-@inlined
-def _look_up(bounds: Offsets, size: int, rows: Offsets, bits: Offsets, drawn: States) -> None:
-    if size <= _SCAN_UP_TO:
-        for lane in range(len(rows)):
-            drawn[lane] = bits[lane] >= bounds[rows[lane]]
-        for s in range(1, size - 1):
-            later = bounds[s:]
-            for lane in range(len(rows)):
-                drawn[lane] += bits[lane] >= later[rows[lane]]
-        return
-    for lane in range(len(rows)):
-        drawn[lane] = 0
-    while size > 1:
-        half = size // 2
-        middle = bounds[half - 1 :]
-        for lane in range(len(rows)):
-            drawn[lane] += half * (bits[lane] >= middle[np.uint32(rows[lane] + drawn[lane])])
-        size -= half
-
-
-@inlined
-def _chance_in(bounds: Offsets, row: int, state: int) -> float:
-    cell = np.uint32(row + state)
-    return (
-        float(np.int64(bounds[cell]) - np.int64(bounds[np.uint32(cell - (state > 0))]) * (state > 0)) / WHOLE
-    )
-
-
-@inlined
-def _rough_chances(room: Floats, size: int, count: int, floor: float) -> None:
-    """`to_chances` for all lanes at once. Weights correct any proposal, so a rough exponential will do."""
-    peaks, totals, possible = room[size * count :], room[(size + 1) * count :], room[(size + 2) * count :]
-    for lane in range(count):
-        peaks[lane], totals[lane], possible[lane] = -1e300, 0.0, 0.0
-    for s in range(size):
-        logs = room[s * count :]
-        for lane in range(count):
-            peaks[lane] = logs[lane] if logs[lane] > peaks[lane] else peaks[lane]
-    for s in range(size):
-        logs = room[s * count :]
-        for lane in range(count):
-            x = 1 + (logs[lane] - peaks[lane]) * (1 / 256)
-            x = (x if x > 0.5 else 0.5) if logs[lane] > -math.inf else 0.0
-            for _ in range(8):
-                x *= x
-            logs[lane], totals[lane], possible[lane] = (
-                x,
-                totals[lane] + x,
-                possible[lane] + (1.0 if x else 0.0),
-            )
-    for lane in range(count):
-        totals[lane], possible[lane] = (1 - floor) / totals[lane], floor / possible[lane]
-    for s in range(size):
-        chances = room[s * count :]
-        for lane in range(count):
-            chances[lane] = chances[lane] * totals[lane] + possible[lane] if chances[lane] else 0.0
-
-
-@inlined
 def _work_out(program: Program, step: int, size: int, lanes: Lanes, count: int, mode: int) -> None:
     """Leave the chances in the room, state by state."""
     first, end, rows, room = program.firsts[step], program.ends[step], lanes.rows[:count], lanes.room
     fill(room[: size * count], 0.0)
     for t in range(first, end):
-        _find_rows(program.tables, t, 1, lanes, rows)
+        find_rows(program.tables, t, 1, lanes, rows)
         for s in range(size):
             sums, logs = room[s * count : (s + 1) * count], program.tables.values[s:]
             if end - first > 1:
                 gather(sums, sums, logs, rows, True)
                 continue
             for lane in range(count):
-                chance = _chance_in(program.bounds, rows[lane], s)
+                chance = chance_in(program.bounds, rows[lane], s)
                 sums[lane] = (0.0 if chance else -math.inf) if mode == SPREAD else chance
     if end - first > 1 or mode == SPREAD:
-        _rough_chances(room, size, count, 1.0 if mode == SPREAD else program.floors[step])
-
-
-@inlined
-def _pick(room: Floats, size: int, bits: Offsets, drawn: States) -> None:
-    count = len(bits)
-    left, chosen = room[size * count :], room[(size + 1) * count :]
-    for lane in range(count):
-        left[lane], chosen[lane] = np.int32(bits[lane]) / WHOLE, 0.0
-    for s in range(size):
-        chances = room[s * count :]
-        for lane in range(count):
-            chosen[lane] = float(s) if (chances[lane] > 0) & (left[lane] >= 0) else chosen[lane]
-            left[lane] -= chances[lane]
-    for lane in range(count):
-        drawn[lane] = np.int32(chosen[lane])
+        rough_chances(room, size, count, 1.0 if mode == SPREAD else program.floors[step])
 
 
 @inlined
@@ -224,15 +112,15 @@ def _take_steps(
         if program.ends[step] - program.firsts[step] > 1 or mode in (SHOW, SPREAD):
             _work_out(program, step, size, lanes, count, mode)
             if mode != WEIGH:
-                _pick(lanes.room, size, bits, drawn)
+                pick_each(lanes.room, size, bits, drawn)
             for lane in range(weighed):
                 shares[lane] *= lanes.room[np.uint64(drawn[lane] * count + lane)]
         else:
-            _find_rows(program.tables, program.firsts[step], 1, lanes, rows)
+            find_rows(program.tables, program.firsts[step], 1, lanes, rows)
             if mode == DRAW:
-                _look_up(program.bounds, size, rows, bits, drawn)
+                look_up(program.bounds, size, rows, bits, drawn)
             for lane in range(weighed):
-                shares[lane] *= _chance_in(program.bounds, rows[lane], drawn[lane])
+                shares[lane] *= chance_in(program.bounds, rows[lane], drawn[lane])
         if step % 8 == 7:
             _fold_shares(shares[:weighed], log_weights, _SHARE_IN_RANGE)
     _fold_shares(shares[:weighed], log_weights, 1.0)
@@ -258,7 +146,7 @@ def run(program: Program, sizes: Ints, lanes: Lanes, key: int, first: int, count
     for lane in range(count):
         shifts[lane] = 0
     for t in range(len(program.gains.places) - 1):
-        _find_rows(program.gains, t, 0, lanes, rows)
+        find_rows(program.gains, t, 0, lanes, rows)
         gather(log_weights, log_weights, program.gains.values, rows, True)
     for lane in range(count if mode != WEIGH else 0):
         # A draw from a row without a possible state has no chance, and so no weight.

@@ -7,8 +7,9 @@ import numpy as np
 
 from bnstudio.kernels.marks import MARKED, Floats, Ints, inlined
 from bnstudio.kernels.sampling.choosing import largest
+from bnstudio.kernels.sampling.lanes import LANES, Lanes, States
 from bnstudio.kernels.sampling.moves import Chain, Moves, walk
-from bnstudio.kernels.sampling.programs import DRAW, LANES, Lanes, Program, States, reject, run
+from bnstudio.kernels.sampling.programs import DRAW, Program, reject, run
 
 WEIGHING, REJECTING, WALKING = range(3)
 BATCHES = 16

@@ -80,7 +80,7 @@ class Canvas(Camera):
     def look(self, box: NodeBox) -> Look:
         if box.node.id not in self._looks:
             session = self.session
-            self._looks[box.node.id] = look_of(box.node, session.network, session.case, session.shown_beliefs)
+            self._looks[box.node.id] = look_of(box.node, session.network, session.case, session.keeper.shown)
         return self._looks[box.node.id]
 
     def selected_area(self) -> QRect:
@@ -149,7 +149,7 @@ class Canvas(Camera):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shades, visible, session = theme.current(), self.visible_area(), self.session
-        trust = standing(session.shown_beliefs.estimates)
+        trust = standing(session.keeper.shown.estimates)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour(shades.canvas))
             overlays.paint_dots(painter, visible, self.zoom, shades)

@@ -181,7 +181,7 @@ class FileCommands:
             news = f"Exported {path.name}." + (
                 " The picture shows the findings." if session.case.findings else ""
             )
-            work = partial(export_picture, path, session.project, session.case, session.shown_beliefs)
+            work = partial(export_picture, path, session.project, session.case, session.keeper.shown)
             session.jobs.run(
                 f"export {path}",
                 "Exporting",

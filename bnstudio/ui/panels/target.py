@@ -79,7 +79,7 @@ class TargetPanel(QWidget):
     def _refresh(self) -> None:
         session = self._session
         node = None if session.case.target is None else session.network.by_id[session.case.target]
-        look = node and look_of(node, session.network, session.case, session.shown_beliefs)
+        look = node and look_of(node, session.network, session.case, session.keeper.shown)
         self._hint.setVisible(node is None)
         self._result.setVisible(bool(look and look.beliefs))
         if not (node and look and look.beliefs):

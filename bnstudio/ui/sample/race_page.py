@@ -13,7 +13,6 @@ from bnstudio.ui.learn.fields import NumberField
 from bnstudio.ui.plots import Curve, Plot
 from bnstudio.ui.sample.methods import TITLES, WITH_TEXTBOOK, title_of
 from bnstudio.ui.sample.page import Page, exact_beliefs
-from bnstudio.ui.sample.refusals import blame_findings
 from bnstudio.ui.session import Session
 from bnstudio.ui.widgets import (
     STRETCH,
@@ -120,7 +119,7 @@ class RacePage(Page):
             return
         self.race = None
         self._enter()
-        if not blame_findings(self._session, error):
+        if not self._session.keeper.blame_findings(error):
             self._session.report(error)
 
     def _enter(self, *, is_racing: bool = False, was_stopped: bool = False) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from bnstudio.document.watched_run import Sight, WatchedRun
 from bnstudio.errors import Cancelled, Error
 from bnstudio.inference.sampling.options import SamplingOptions
-from bnstudio.ui.sample.refusals import blame_findings
 from bnstudio.ui.session import Session
 
 LANE = "sample run"
@@ -91,7 +90,7 @@ class Runner(QObject):
             return
         self.sight, self.failure = Sight(), str(error)
         self._enter(Phase.FAILED)
-        blame_findings(self._session, error)
+        self._session.keeper.blame_findings(error)
 
     def _enter(self, phase: Phase) -> None:
         self.phase = phase

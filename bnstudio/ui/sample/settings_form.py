@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 
 from bnstudio.inference.sampling.options import (
     CHAINS,
+    MOST_ITERATIONS,
     PROPAGATION,
     SECONDS_FOR_PRECISION,
     USUAL_SAMPLES,
@@ -18,7 +19,7 @@ from bnstudio.ui.table.fields import Choice, reveal, titled
 from bnstudio.ui.widgets import column, label, tooltip
 
 COUNT, TIME, PRECISION = "A count", "A time", "A precision"
-_SECONDS, _POINTS, _ITERATIONS = 5, 0.5, 1_000
+_SECONDS, _POINTS = 5, 0.5
 
 
 class SettingsForm(QFrame):
@@ -46,7 +47,9 @@ class SettingsForm(QFrame):
         self.burn_in = NumberField("Burn-in", "auto", "The sweeps that each chain discards at its start.")
         self.thin = NumberField("Thinning", "1", "Keep one sweep in this many.")
         self.iterations = NumberField(
-            "Most iterations", f"{_ITERATIONS:,}", "It ends sooner if it converges."
+            "Most iterations",
+            f"{MOST_ITERATIONS:,}",
+            f"At most {MOST_ITERATIONS:,}. It ends sooner if it converges.",
         )
         self.damping = NumberField(
             "Damping", f"{SamplingOptions.damping}", "The share of the old message kept: from 0 to below 1."
@@ -107,7 +110,9 @@ class SettingsForm(QFrame):
         """The method and its options. A field that is out of sight counts for nothing."""
         if self._method == PROPAGATION:
             damping = self.damping.number(SamplingOptions.damping)
-            return PROPAGATION, SamplingOptions(samples=self.iterations.count(_ITERATIONS), damping=damping)
+            return PROPAGATION, SamplingOptions(
+                samples=self.iterations.count(MOST_ITERATIONS), damping=damping
+            )
         options = SamplingOptions(
             samples=self.samples.count(USUAL_SAMPLES) if self._limit == COUNT else None,
             seconds=self.seconds.positive(_SECONDS) if self._limit == TIME else None,

@@ -11,7 +11,6 @@ from bnstudio.errors import Error
 from bnstudio.inference.sampling.options import SAMPLERS, SamplingOptions
 from bnstudio.inference.sampling.steps import Step
 from bnstudio.ui import theme
-from bnstudio.ui.sample.refusals import blame_findings
 from bnstudio.ui.sample.step_bars import Chance, ChanceBars
 from bnstudio.ui.sample.step_marks import spotlight_of
 from bnstudio.ui.sample.step_walk import Walk
@@ -148,7 +147,7 @@ class StepPage(QFrame):
     def _fail(self, error: Error) -> None:
         self.restart()
         self.sentence.setText(str(error))
-        blame_findings(self._session, error)
+        self._session.keeper.blame_findings(error)
 
     def _show(self, step: Step) -> None:
         assert self._walk
@@ -182,14 +181,14 @@ class StepPage(QFrame):
             self.acceptance.show_chances(f"Whether to {yes} it", outcomes, step.random)
 
     def _mark_canvas(self, step: Step) -> None:
-        self._session.show_estimates(step.estimates, blank=True)
+        self._session.keeper.show_estimates(step.estimates, blank=True)
         self._spotlight = spotlight_of(self._session.network, step)
         self._session.set_spotlight(self._spotlight)
 
     def _leave_canvas(self) -> None:
         spotlight, self._spotlight = self._spotlight, None
         if spotlight:
-            self._session.show_estimates(None)
+            self._session.keeper.show_estimates(None)
             if self._session.spotlight is spotlight:
                 self._session.set_spotlight(None)
 

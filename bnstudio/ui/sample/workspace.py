@@ -104,11 +104,11 @@ class SampleWorkspace(QObject):
         has_something = runner.is_under_way or runner.sight.estimates is not None
         if has_something and self._is_in_front and self.pages.current != STEPS_PAGE:
             self._has_the_bars = True
-            self._session.show_estimates(runner.sight.estimates, blank=True)
+            self._session.keeper.show_estimates(runner.sight.estimates, blank=True)
         else:
             self._give_up_the_bars()
 
     def _give_up_the_bars(self) -> None:
         if self._has_the_bars:
             self._has_the_bars = False
-            self._session.show_estimates(None)
+            self._session.keeper.show_estimates(None)

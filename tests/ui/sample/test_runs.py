@@ -141,7 +141,7 @@ def test_the_steps_take_the_canvas_and_give_it_back(watcher):
     assert watcher.pages.steps.isVisible()
     assert not watcher.panel.verdict.isVisible()
     assert len(watcher.session.spotlight.states) == 2
-    assert watcher.session.shown_beliefs.estimates is None
+    assert watcher.session.keeper.shown.estimates is None
     watcher.click(watcher.pages.tabs["Plots"])
     assert watcher.session.spotlight is None
     assert_shows(watcher, watcher.sight.estimates)
