@@ -12,7 +12,7 @@ from bnstudio.document.estimate_words import margins_of
 from bnstudio.inference.lower import lower
 from bnstudio.inference.queries import start_sampling
 from bnstudio.inference.sampling.estimates import Estimates, NoSamples
-from bnstudio.inference.sampling.options import PROPAGATION, SamplingOptions
+from bnstudio.inference.sampling.options import CHAINS, PROPAGATION, SamplingOptions
 from bnstudio.inference.sampling.runs import Run
 from bnstudio.model.findings import Finding, query_arguments
 from bnstudio.model.network import Network
@@ -51,6 +51,7 @@ class Sight:
     samples: int = 0
     estimates: Estimates | None = None
     course: tuple[Moment, ...] = ()
+    is_burning_in: bool = False
 
     def after(self, estimates: Estimates) -> "Sight":
         """The last moment is always the present; it stays only if it is far enough from the one before."""
@@ -88,6 +89,7 @@ class WatchedRun:
             self._run = start_sampling(
                 self.network, seen, do=done, method=self.method, options=self.options, progress=progress
             )
+            self.sight = Sight(is_burning_in=self.method in CHAINS)
         run = self._run
         while not self.is_held:
             started, ration = time.monotonic(), self._ration(run.samples)
@@ -96,12 +98,12 @@ class WatchedRun:
             progress.report(run.fraction)
             if run.is_finished:
                 return True
-            if ration is not None:
+            if ration is not None and run.samples:
                 time.sleep(max(0.0, started + FRAME - time.monotonic()))
         return False
 
     def _ration(self, drawn: int) -> int | None:
-        self._frames += 1
+        self._frames += drawn > 0 or not self._frames
         if self._frames > PACED_FRAMES:
             return None
         first, last = _PACED_ITERATIONS if self.method == PROPAGATION else _PACED_SAMPLES

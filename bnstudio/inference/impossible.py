@@ -48,6 +48,7 @@ def explain_impossible(
 
     def impossible(subset: list[int]) -> bool:
         nonlocal all_checked
+        progress.check()
         codes = without.copy()
         codes[subset] = whole.findings[subset]
         try:

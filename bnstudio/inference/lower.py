@@ -31,6 +31,10 @@ class FactorGraph:
         """Where each variable's states begin in an array over all states."""
         return list(starts_of(self.sizes).tolist())
 
+    def owner_of(self, states: Ints) -> Ints:
+        """The variable of each of these places among all states."""
+        return np.searchsorted(self.flat.state_starts, states, "right") - 1
+
     @cached_property
     def no_findings(self) -> Ints:
         return np.full(len(self.sizes), NO_FINDING, np.int64)

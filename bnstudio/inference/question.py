@@ -59,6 +59,12 @@ class Question(NamedTuple):
             findings[v] = WEIGHTED
         return self._replace(findings=findings, weights=weights)
 
+    def fixing(self, states: Ints) -> "Question":
+        """With these states observed, by their places among all states."""
+        findings, variables = self.findings.copy(), self.graph.owner_of(states)
+        findings[variables] = states - self.graph.flat.state_starts[variables]
+        return self._replace(findings=findings)
+
     def without(self, v: int, state: int) -> "Question":
         """With a state of an unobserved variable ruled out, by its place among all states."""
         findings, weights = self.findings.copy(), self._copy_of_weights()

@@ -53,8 +53,10 @@ class Posteriors(Mapping[str, dict[str, float]]):
         for name, part in score.items():
             of_node, node = numbers[self._states_of(name)], self.network.node(name)
             for state, number in part.items():
-                if not isinstance(number, Real) or not math.isfinite(number):
-                    raise QueryError(f"The score of {quoted(f'{name} = {state}')} must be a finite number.")
+                if not isinstance(number, Real) or not abs(float(number)) <= 1e300:
+                    raise QueryError(
+                        f"The score of {quoted(f'{name} = {state}')} must be a finite number, within ±1e300."
+                    )
                 of_node[node.state_for(state)] = number
         return Expectation(float(numbers @ self._beliefs[: len(numbers)]), self._error_of(numbers))
 

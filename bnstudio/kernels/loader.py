@@ -42,7 +42,7 @@ class KernelSet:
             return self._loaded
         stage = progress.stage
         if not self.is_cached:
-            progress.stage = "Preparing the engine, once only"
+            progress.stage = "Preparing an engine: up to a minute, once only"
         while self._warming is not None and self._warming.is_alive():
             self._warming.join(0.05)
             progress.check()

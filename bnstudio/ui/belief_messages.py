@@ -6,6 +6,7 @@ from functools import partial
 from bnstudio.document.estimate_words import METHOD_NAMES, shortfall
 from bnstudio.errors import Cancelled, Error, ImpossibleFindings, ModelError, NoSamples, TooLarge
 from bnstudio.model.findings import Kind
+from bnstudio.model.graph import reach
 from bnstudio.model.problems import Problem, problems
 from bnstudio.ui.session import Message, Session
 from bnstudio.wording import listed
@@ -26,9 +27,9 @@ def belief_message(session: Session, show_problem: Callable[[Problem], None] | N
             if len(nodes) > 1
             else f"The finding {named} is impossible."
         )
-        if forced := [
-            network.by_id[key] for key, finding in findings.items() if finding.kind is Kind.INTERVENED
-        ]:
+        above = reach((node.id for node in nodes), lambda key: network.by_id[key].parents)
+        set_by_hand = [key for key, finding in findings.items() if finding.kind is Kind.INTERVENED]
+        if forced := [network.by_id[key] for key in set_by_hand if key in above]:
             text += f" That is with the intervention on {listed(node.label for node in forced)}."
         offers = [
             (f"Retract {node.label}", partial(session.set_finding, node.id, None))
@@ -46,6 +47,13 @@ def belief_message(session: Session, show_problem: Callable[[Problem], None] | N
     return Message(
         str(error), True, [("Compute again", session.keeper.update_beliefs)] * isinstance(error, Cancelled)
     )
+
+
+def failure_text(error: Error) -> str:
+    """For beside a sampler. Where the banner has the details, with the nodes' titles, this is brief."""
+    if isinstance(error, ImpossibleFindings):
+        return "The findings are impossible. Retract one."
+    return "A table is unfinished." if isinstance(error, ModelError) else str(error)
 
 
 def _about_sampling(session: Session, refusal: Error | None) -> Message | None:

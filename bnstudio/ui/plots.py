@@ -145,6 +145,7 @@ class Plot(QWidget):
         super().__init__()
         self.log_x, self._log_y, self._peers = log_x, log_y, peers
         self.y_limits = -math.inf, math.inf  # the axis never goes beyond them
+        self.least_height = 0.0  # of the range shown, so that rounding is not magnified
         self.levels: list[Level] = []
         self.band: Band | None = None
         self.empty_text = ""
@@ -244,6 +245,7 @@ class Plot(QWidget):
         fitted = (_along(edge[len(edge) // 2 :], self._log_y) for edge in edges)
         ys = np.concatenate([*(y for _, y in self._points), self._heights, *fitted])
         bottom = max(self.height() - LINE * (2 if self._x_label else 1) - 2.5, top + 10)
+        ys = np.append(ys, ys.mean() + np.array([-0.5, 0.5]) * self.least_height)
         low, high = np.clip(_range(ys, self._log_y), *self.y_limits).tolist()
         up = Scale(0.0 if 0 < low < high / 2 and not self._log_y else low, high, bottom, top, self._log_y)
         ticks = up.ticks(26)

@@ -16,7 +16,7 @@ from bnstudio.ui.safekeeping import Safekeeping
 from bnstudio.ui.session import Session
 from bnstudio.ui.start_page import StartPage
 from bnstudio.ui.status_line import StatusLine
-from bnstudio.ui.views import REASON
+from bnstudio.ui.views import REASON, SAMPLE
 from bnstudio.ui.workbench import Workbench
 
 
@@ -90,7 +90,7 @@ class Window(QMainWindow):
         self.banners.say("news", None)
 
     def _explain_beliefs(self) -> None:
-        show_problem = self.bench.show_problem if self.bench.workspace == REASON else None
+        show_problem = self.bench.show_problem if self.bench.workspace in (REASON, SAMPLE) else None
         self.banners.say("beliefs", belief_message(self.session, show_problem))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

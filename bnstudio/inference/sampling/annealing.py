@@ -55,9 +55,11 @@ class Annealer:
         for stage, visits in enumerate(self._visits()):
             favourites = Counter(map(tuple, visits.T.tolist())).most_common(_FAVOURITES)
             choices += [choice for choice, _ in favourites]
-            if stage == 0 and (share := favourites[0][1] / visits.shape[1]) >= _FREQUENT:
+            if stage == 0 and favourites[0][1] >= _FREQUENT * _FIRST_SAMPLES:
                 if any(self._total(choice)[1] is None for choice in choices):
-                    return Best(self._originals(choices[0]), math.log(share), None)
+                    return Best(
+                        self._originals(choices[0]), math.log(favourites[0][1] / visits.shape[1]), None
+                    )
                 break
         counts = [np.bincount(row) for row in visits]
         best = max([*choices, tuple(int(row.argmax()) for row in counts)], key=self._log_total)

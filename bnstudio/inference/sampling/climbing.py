@@ -22,6 +22,7 @@ _COLD, _FROZEN, _TEMPERATURES = 20.0, 1e4, 24
 # The climbs are made again, more slowly, until this many have ended at the greatest height.
 _SWEEPS, _WITNESSES, _SAME_HEIGHT = (3, 12, 48), 3, 1e-9
 _MOST_CELLS_SWEPT = 2e8
+_MOST_WANDERING, _DEAR_SAMPLE = 2e9, 2e6  # in rough nanoseconds
 
 
 def _highest(landscape: Landscape, states: States) -> tuple[float, Ints]:
@@ -109,13 +110,13 @@ class Climber:
     def wander(
         self, landscape: Landscape, state: Ints | None, samples: int, watched: Ints
     ) -> tuple[Ints, Ints]:
-        """A chain's samples of the watched variables, as columns, and its last state."""
+        """Up to so many samples of the watched variables, as columns, and its last state."""
         proposal = self._proposal(landscape)
-        moves, blocks = mixed_moves(landscape, proposal, self._progress, hurried=True)
+        moves, blocks, cost = mixed_moves(landscape, proposal, self._progress, hurried=True)
         state = self._start(landscape, proposal) if state is None else state
         chain, lanes = new_chain(landscape, blocks, state, next(self._keys), LANES), landscape.new_lanes()
-        key, step, seen = next(self._keys), LANES // 8, []
-        for first in range(0, samples, step):
+        key, step, seen = next(self._keys), LANES // 8 if cost < _DEAR_SAMPLE else 2, []
+        for first in range(0, int(min(samples, _MOST_WANDERING / cost + 1)), step):
             self._progress.check()
             landscape.kernels.walk(moves, proposal.program, landscape.sizes, chain, lanes, key, first, step)
             seen.append(lanes.states[watched, :step].astype(np.int64))

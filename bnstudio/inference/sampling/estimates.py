@@ -1,5 +1,6 @@
 """What an approximate method returns."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -20,7 +21,6 @@ class Spread(NamedTuple):
     errors: Floats
     residuals: Floats  # a row for each batch; a column's squares add up to its variance
     kept: Ints
-    floor: float  # the error of a state too rare to have been seen
 
 
 class Record(NamedTuple):
@@ -92,18 +92,30 @@ class Estimates(Posteriors):
         """The place, among all the network's states, of that with the highest R-hat."""
         return int(self._diagnosed[0].argmax()) if self._diagnosed else 0
 
-    def unbroken_states(self) -> list[int]:
-        """The places of those that every sample of a chain was in."""
-        return list(np.flatnonzero(self._beliefs > 1 - 0.25 / self.samples).tolist())
+    @property
+    def all_beliefs(self) -> Floats:
+        """Of all the network's states, end to end. Nodes that were not sampled have zeros."""
+        return self._beliefs
+
+    @property
+    def all_errors(self) -> Floats:
+        return self._spread.errors if self._spread else np.zeros_like(self._beliefs)
 
     def _error_of(self, score: Floats) -> float | None:
         if self._spread is None:
             return None
-        errors, residuals, kept, floor = self._spread
-        unsure = np.where(errors > 0, score, np.nan)
-        highest, lowest = (pick.reduceat(unsure, self._starts[:-1]) for pick in (np.fmax, np.fmin))
-        reach = np.fmax.reduce(highest - lowest, initial=0.0)
-        return max(float(np.linalg.norm(residuals @ score[kept])), floor * float(reach))
+        errors, residuals, kept = self._spread
+        unit = float(abs(score).max(initial=0.0)) or 1.0  # so that no square overflows
+        score = score / unit
+        # A state's error may be above what its batches show. That counts by how far its score stands out.
+        starts, is_unsure = np.array(self._starts), errors > 0
+        count, total = (
+            np.repeat(np.add.reduceat(x, starts[:-1]), np.diff(starts))
+            for x in (is_unsure * 1.0, is_unsure * score)
+        )
+        standing_out = (score - (total - score) / np.maximum(count - 1, 1))[kept]
+        added = (errors[kept] ** 2 - np.einsum("ij,ij->j", residuals, residuals)) * standing_out**2
+        return unit * math.sqrt(((residuals @ score[kept]) ** 2).sum() + added.max(initial=0.0))
 
     @property
     def trace_step(self) -> int:

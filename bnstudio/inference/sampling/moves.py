@@ -47,14 +47,15 @@ def single_moves(landscape: Landscape) -> Moves:
 def with_blocks(landscape: Landscape, moves: Moves, progress: Progress) -> tuple[Moves, Clusters]:
     """Each tying factor lies whole within some block, which reaches as far along the ties as is cheap."""
     blocker, plan, lengths = _Blocker(landscape, moves), BucketPlan(landscape.size_of), []
-    covered: set[int] = set()
     for seed in sorted(blocker.tying):
-        if seed not in covered:
+        if seed not in blocker.covered:
             progress.check()
             order, factors = blocker.block_around(seed)
             plan.add(order, factors.items(), math.inf)
             lengths.append(len(order))
-            covered.update(f for f, scope in factors.items() if len(scope) == len(landscape.scopes[f]))
+            blocker.covered.update(
+                f for f, scope in factors.items() if len(scope) == len(landscape.scopes[f])
+            )
     singles = moves.singles[~np.isin(moves.singles, plan.variables)]
     return moves._replace(singles=singles, block_starts=starts_of(lengths)), plan.clusters()
 
@@ -66,6 +67,7 @@ class _Blocker:
         ends = [pick.reduceat(factors.values, factors.places[:-1]) for pick in (np.minimum, np.maximum)]
         is_tying = (ends[0] < ends[1] - math.log(_TYING_ODDS)) & (np.diff(factors.starts) > 1)
         self.tying: set[int] = set(np.flatnonzero(is_tying).tolist())
+        self.covered: set[int] = set()
         self._cells: list[int] = np.diff(factors.places).tolist()
 
     def _balls(self, seed: int) -> Iterator[set[int]]:
@@ -77,7 +79,7 @@ class _Blocker:
                 if v not in members:
                     members.add(v)
                     nearby = [f for f in self._uses[v] if f in self.tying and f not in seen]
-                    queue.extend(nearby)
+                    queue.extend(sorted(nearby, key=self.covered.__contains__))
                     seen.update(nearby)
             if len(members) >= due or not queue:
                 due = 1.6 * len(members)
@@ -102,8 +104,8 @@ class _Blocker:
 
 def mixed_moves(
     landscape: Landscape, proposal: Proposal, progress: Progress, *, hurried: bool
-) -> tuple[Moves, Clusters]:
-    """Jumps, and sweeps between them. The better the jumps, the more of the time goes to them."""
+) -> tuple[Moves, Clusters, float]:
+    """Jumps, and sweeps between them, with a sample's cost. The better the jumps, the more time they get."""
     moves, blocks = single_moves(landscape), NO_BLOCKS
     leans_on_jumps = proposal.is_exact or (proposal.is_telling and hurried)
     if not leans_on_jumps:
@@ -114,9 +116,8 @@ def mixed_moves(
     sweep = float((20 + landscape.sizes[moves.singles]) @ (2 + uses) + (30 + cells) @ (3 + operands)) / 1.5
     sweep, jump = (sweep, 50 + 4 * count) if proposal.is_exact else (sweep + 150 * count, 50 + 30 * count)
     worth = proposal.efficiency * (8.0 if leans_on_jumps else 1.5)
-    return moves._replace(
-        jumps=True, spacing=max(int(min(sweep / jump * worth, sweep / _CHEAP_SWEEP)), 1)
-    ), blocks
+    spacing = max(int(min(sweep / jump * worth, sweep / _CHEAP_SWEEP)), 1)
+    return moves._replace(jumps=True, spacing=spacing), blocks, jump + sweep / spacing
 
 
 def new_chain(landscape: Landscape, blocks: Clusters, state: Ints, key: int, lanes: int) -> Chain:

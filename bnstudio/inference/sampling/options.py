@@ -24,7 +24,7 @@ Z_95 = 1.96  # standard errors in half a 95 % interval
 USUAL_SAMPLES = 100_000
 MOST_ITERATIONS = 1000  # of belief propagation
 SECONDS_FOR_PRECISION = 60.0
-MOST_CHAINS, MOST_THINNING, MOST_SAMPLES = 64, 10_000, 10**15
+MOST_CHAINS, MOST_THINNING, MOST_SAMPLES = 64, 1000, 10**15
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,9 @@ class SamplingOptions:
                 check_whole(value, least, what, most)
         check_whole(self.chains, 1, "The number of chains", MOST_CHAINS)
         check_whole(self.thin, 1, "The thinning", MOST_THINNING)
+        for name in ("samples", "seed", "chains", "burn_in", "thin", "threads"):
+            if (whole := getattr(self, name)) is not None:  # NumPy's narrow integers would overflow
+                object.__setattr__(self, name, int(whole))
         if self.precision is not None:
             check_share(self.precision, "The precision")
         if self.seconds is not None:
@@ -76,7 +79,7 @@ class SamplingOptions:
     @property
     def most_samples(self) -> int:
         is_open_ended = self.seconds is not None or self.precision is not None
-        return int(self.samples or (MOST_SAMPLES if is_open_ended else USUAL_SAMPLES))
+        return self.samples or (MOST_SAMPLES if is_open_ended else USUAL_SAMPLES)
 
     @property
     def most_seconds(self) -> float:

@@ -13,6 +13,7 @@ from bnstudio.kernels.marks import Floats
 from bnstudio.kernels.sampling.clusters import Exchange
 from bnstudio.kernels.sampling.lanes import States
 from bnstudio.kernels.sampling.tables import Tables
+from bnstudio.progress import UNWATCHED, Progress
 
 
 class Propagation:
@@ -29,7 +30,9 @@ class Propagation:
         self._roots = g.messages.places[:-1][np.diff(g.messages.starts) == 0]
         self._state = np.zeros(len(landscape.sizes), np.int64)
 
-    def pass_messages(self, damping: float, *, up: bool, factors: Tables | None = None) -> float:
+    def pass_messages(
+        self, damping: float, *, up: bool, factors: Tables | None = None, progress: Progress = UNWATCHED
+    ) -> float:
         """Returns the largest disagreement on a probability. A zero is never approximate, so it proves.
 
         Other `factors` can stand in for the landscape's, if they have the same zeros.
@@ -43,7 +46,9 @@ class Propagation:
             self._state,
             damping,
             up,
+            progress.cells,
         )
+        progress.check()
         if self.log_total == -math.inf:
             raise ImpossibleFindings
         return float(gap)

@@ -35,7 +35,7 @@ TEXTBOOK = (Effort(0, 0, 10, 0),)
 QUICK = (Effort(2.5e6, 2e5, 2, 3e5),)
 THOROUGH = (*QUICK, Effort(3e7, 4e6, 4, 1e7))
 
-_BYTES_FOR_A_CELL = 24
+_BYTES_FOR_A_CELL, _MOST_EXACT_CELLS = 24, 1e8
 _WIDEST_ORDER = 1e60
 _DAMPING, _WARY_POWER, _WARY_SHARE = 0.3, 0.4, 0.25
 _GOOD, _GOOD_ENOUGH, _TELLING = 0.5, 0.15, 0.03
@@ -110,9 +110,8 @@ def propose(
 
 def exact_proposal(landscape: Landscape, progress: Progress) -> Proposal | None:
     """None if it would not fit in memory."""
-    order = find_order(
-        landscape, landscape.scopes, byte_limit(None) / _BYTES_FOR_A_CELL, THOROUGH[-1].order_steps
-    )
+    most_cells = min(byte_limit(None) / _BYTES_FOR_A_CELL, _MOST_EXACT_CELLS)
+    order = find_order(landscape, landscape.scopes, most_cells, THOROUGH[-1].order_steps)
     return order and _tried(
         landscape, Propagation(landscape, order.variables, math.inf), THOROUGH[-1], progress
     )
@@ -144,7 +143,7 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
 
 def _tried(landscape: Landscape, propagation: Propagation, effort: Effort, progress: Progress) -> Proposal:
     if propagation.is_exact:
-        propagation.pass_messages(0.0, up=True)
+        propagation.pass_messages(0.0, up=True, progress=progress)
         program = program_of(propagation, propagation.clusters.cliques.values, ())
         return Proposal(propagation, program, propagation.log_total, np.zeros(1))
     tables = _both_versions(landscape, propagation, effort.rounds, progress)
@@ -170,13 +169,13 @@ def _both_versions(landscape: Landscape, propagation: Propagation, rounds: int, 
     cliques, flattened = propagation.clusters.cliques.values, landscape.raised_to(_WARY_POWER).factors
     both = np.empty((2, len(cliques)))
     for done in range(2 * rounds):
-        progress.check()
-        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 0, factors=flattened)
-    propagation.pass_messages(1.0, up=True)
+        propagation.pass_messages(
+            _DAMPING if done > 1 else 0.0, up=done % 2 == 0, factors=flattened, progress=progress
+        )
+    propagation.pass_messages(1.0, up=True, progress=progress)
     both[1] = cliques
     for done in range(2 * rounds):
-        progress.check()
-        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 1)
+        propagation.pass_messages(_DAMPING if done > 1 else 0.0, up=done % 2 == 1, progress=progress)
     both[0] = cliques
     return both.reshape(-1)
 

@@ -64,8 +64,7 @@ def _with_rival(landscape: Landscape, proposal: Proposal, state: States, progres
     propagation, present = proposal.propagation, proposal.program
     propagation.lean_towards(state, _LEANING)
     for damping, up in ((1.0, True), (1.0, False), (_DAMPING, True)):
-        progress.check()
-        propagation.pass_messages(damping, up=up)
+        propagation.pass_messages(damping, up=up, progress=progress)
     tables: Floats = propagation.clusters.cliques.values
     lanes = landscape.new_lanes()
     landscape.kernels.run(program_of(propagation, tables, [1.0]), landscape.sizes, lanes, 2, 0, LANES, DRAW)

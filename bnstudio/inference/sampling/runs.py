@@ -71,13 +71,14 @@ class Run(ABC):
     ) -> None:
         """Work for about that long, up to `samples` in all. Pauses change no sample."""
         options, self._started = self.task.options, time.perf_counter()
-        end = min(self.seconds + seconds, options.most_seconds)
+        is_late = self.seconds >= options.most_seconds  # and still without a sample
+        end = min(self.seconds + seconds, math.inf if is_late else options.most_seconds)
         most = options.most_samples if samples is None else min(int(samples), options.most_samples)
         while not self.is_finished and self.samples < most:
             self._work(end - self.seconds, most)
             self._clock()
             progress.report(self.fraction)
-            if self.seconds >= end and self.samples:
+            if self.seconds >= end:
                 break
 
     def estimates(self) -> Estimates:
@@ -86,5 +87,6 @@ class Run(ABC):
         return estimates
 
     def finish(self, progress: Progress = UNWATCHED) -> Estimates:
-        self.advance(progress, math.inf)
+        while not self.is_finished:
+            self.advance(progress, math.inf)
         return self.estimates()

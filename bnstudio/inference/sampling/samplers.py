@@ -127,14 +127,14 @@ def _chains(
     starts = spread_starts(field, proposal, options.keys(options.chains, 1), progress)
     moves, blocks, burn_in = single_moves(field), NO_BLOCKS, _BURN_IN
     if not options.textbook:
-        moves, blocks = mixed_moves(field, proposal, progress, hurried=options.is_hurried)
+        moves, blocks, _ = mixed_moves(field, proposal, progress, hurried=options.is_hurried)
         if proposal.is_telling:
             burn_in = _BURN_IN_BY_EXACT_JUMPS if proposal.is_exact else _BURN_IN_BY_GOOD_JUMPS
-    moves = moves._replace(proposes=method == METROPOLIS, sweeps=int(options.thin))
+    moves = moves._replace(proposes=method == METROPOLIS, sweeps=options.thin)
     chains = [
         new_chain(field, blocks, start, key, LANES)
         for start, key in zip(starts, options.keys(options.chains, 2), strict=True)
     ]
     burn_in = burn_in if options.burn_in is None else options.burn_in
     sampler, keys = sampler_over(field, WALKING, proposal.program, moves), options.keys(options.chains)
-    return Setup(method, field, field, proposal, sampler, keys, chains, 0.0, int(-(-burn_in // options.thin)))
+    return Setup(method, field, field, proposal, sampler, keys, chains, 0.0, -(-burn_in // options.thin))

@@ -18,6 +18,7 @@ _LONGEST_SLICE, _SHORTEST_THREADED = 0.05, 0.001
 # A run for a precision is looked at after fixed counts, so that its end does not depend on the clock.
 _FIRST_LOOK, _LEAST_GROWTH, _MOST_GROWTH = 2048, 1.1, 2.0
 _MOST_TIME_FOR_BURN_IN = 0.5
+_FEWEST_FOR_A_STREAM = 8  # samples, where preparing has taken all the time
 
 
 class SamplerRun(Run):
@@ -32,19 +33,18 @@ class SamplerRun(Run):
         self._clock()
         # In a run for a time, the usual burn-in must leave time for samples.
         left = options.most_seconds - self.seconds if options.burn_in is None else math.inf
-        end, progress.stage = self.seconds + _MOST_TIME_FOR_BURN_IN * left, "Burn-in"
-        while streams.samples < 0:
-            progress.check()
-            self._work(end - self.seconds, 0)
-            self._clock()
-            if self.seconds >= end:
-                streams.done = [0] * streams.count
+        self._end_of_burn_in = self.seconds + _MOST_TIME_FOR_BURN_IN * left
         progress.stage = stage
 
     def _work(self, seconds: float, most_samples: int) -> None:
         streams, started = self._streams, time.perf_counter()
-        before = streams.samples
-        if self._rate:
+        if streams.samples < 0 and self.seconds >= self._end_of_burn_in:
+            streams.done = [0] * streams.count
+        if (before := streams.samples) < 0:
+            seconds, most_samples = min(seconds, self._end_of_burn_in - self.seconds), 0
+        if self.seconds >= self.task.options.most_seconds and before >= 0:
+            self._slice = streams.count * _FEWEST_FOR_A_STREAM
+        elif self._rate:
             wanted = self._rate * min(seconds, _LONGEST_SLICE)
             self._slice = int(max(min(wanted, 16 * self._slice), streams.count))
         end = int(min(before + self._slice, most_samples, self._next_look))
@@ -57,7 +57,7 @@ class SamplerRun(Run):
         precision = self.task.options.precision or 0.0
         try:
             estimates = summarise(self.task, self._streams)
-            needed = (Z_95 * (estimates.largest_error or 0.0) / precision) ** 2
+            needed = min(Z_95 * (estimates.largest_error or 0.0) / precision, 1e100) ** 2
             if self._judge.doubts_that_time_may_settle(estimates):
                 needed = max(needed, _MOST_GROWTH)
         except NoSamples:
@@ -77,7 +77,8 @@ class SamplerRun(Run):
         estimates, precision = summarise(self.task, self._streams), self.task.options.precision
         estimates.doubts = self._judge.doubts(estimates)
         if precision and (reached := Z_95 * (estimates.largest_error or 0.0)) > precision:
+            widest, wanted = f"±{100 * reached:.2g}", f"±{100 * precision:g}"
             estimates.doubts += (
-                f"The widest 95 % interval is ±{reached:.2g}, and ±{precision:g} was asked for.",
+                f"The widest 95 % interval is {widest} percentage points; {wanted} was asked for.",
             )
         return estimates

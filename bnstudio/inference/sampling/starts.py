@@ -20,14 +20,16 @@ _FIRST_CELLS, _GROWTH, _MOST_CELLS = 3e5, 1.4, 1e8
 _CANDIDATES = 64
 
 
-def searched_state(landscape: Landscape, key: int, progress: Progress) -> Ints:
+def searched_state(
+    landscape: Landscape, key: int, progress: Progress, most_cells: float = _MOST_CELLS
+) -> Ints:
     moves, chance = single_moves(landscape), np.array([key]).view(np.uint64)
     state, blame, cells = (
         np.zeros(len(landscape.sizes), np.int64),
         np.ones(len(landscape.sizes)),
         _FIRST_CELLS,
     )
-    while cells < _MOST_CELLS:
+    while cells < most_cells:
         progress.check()
         outcome = landscape.kernels.search_state(
             moves, landscape.state_starts, blame, chance, int(cells), state

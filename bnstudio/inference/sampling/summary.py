@@ -45,13 +45,16 @@ def summarise(task: Task, streams: Streams) -> Estimates:
         diagnosed = field.spread(r_hats, 1.0), field.spread(sizes, streams.count * streams.traced)
 
     narrow = setup.narrow
-    is_unsure = narrow.spread(np.repeat(narrow.sizes > 1, narrow.sizes))
+    is_sampled = np.isin(np.arange(len(narrow.sizes)), narrow.sampled)
+    is_unsure = narrow.spread(np.repeat(is_sampled, narrow.sizes))
     # A state that was seldom drawn may lack a sample as heavy as the heaviest.
     floor = max(_UNSEEN / worth, math.exp(streams.totals[:, HEAVIEST].max() - scale) / total)
     errors = is_unsure * field.spread(
         np.clip(np.sqrt(variances + (_UNSEEN / worth) ** 2), min(floor, 0.5), 0.5)
     )
-    all_beliefs = np.where(is_unsure, field.spread(beliefs), narrow.spread(np.ones(len(narrow.kept))))
+    all_beliefs = np.where(
+        is_unsure, field.spread(beliefs), narrow.spread(np.repeat(narrow.sizes == 1, narrow.sizes))
+    )
     if not streams.are_chains:
         log_total = float(scale) + math.log(total / samples) + setup.log_offset
         log_error: float | None = math.sqrt(max(1 / effective - 1 / samples, 0.0))
@@ -59,7 +62,7 @@ def summarise(task: Task, streams: Streams) -> Estimates:
         log_total, log_error = setup.proposal.log_total
     estimates = Estimates(
         task.network, task.targets, all_beliefs, task.question.log_evidence(log_total), task.method, samples,
-        Spread(errors, residuals, field.kept, floor), _record(streams), diagnosed,
+        Spread(errors, residuals, field.kept), _record(streams), diagnosed,
     )  # fmt: skip
     estimates.log_evidence_error = log_error if task.question.has_findings else 0.0
     estimates.effective_samples = effective

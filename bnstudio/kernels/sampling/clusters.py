@@ -11,6 +11,7 @@ from bnstudio.kernels.exact.arithmetic import fill, gather, scatter
 from bnstudio.kernels.marks import Floats, Ints, Offsets, inlined, loop
 from bnstudio.kernels.sampling.choosing import largest, log_sum
 from bnstudio.kernels.sampling.tables import Tables
+from bnstudio.progress import CANCELLED
 
 # Round a loop of zeros a logarithm can double without end, and must not overflow into a false zero.
 _LEAST_LOG = -1e5
@@ -158,11 +159,20 @@ def _answer(g: Clusters, x: Exchange, c: int, sizes: Ints, state: Ints) -> None:
 
 
 def pass_messages(
-    g: Clusters, x: Exchange, factors: Tables, sizes: Ints, state: Ints, damping: float, up: bool
+    g: Clusters,
+    x: Exchange,
+    factors: Tables,
+    sizes: Ints,
+    state: Ints,
+    damping: float,
+    up: bool,
+    watch: Floats,
 ) -> float:
     """One pass up or down. Returns the largest disagreement that it met."""
     gap = 0.0
     for i in range(len(g.variables)):
+        if watch[CANCELLED]:
+            break
         b = i if up else len(g.variables) - 1 - i
         size = sizes[g.variables[b]]
         for c in range(g.firsts[b], g.firsts[b + 1] if up else 0):

@@ -12,6 +12,7 @@ from bnstudio.document.document import Document, Home, write_project
 from bnstudio.errors import Error, WouldOverwrite
 from bnstudio.formats import files
 from bnstudio.formats.examples import is_example
+from bnstudio.model.problems import require_finished
 from bnstudio.progress import Progress
 from bnstudio.ui.canvas.export import export_picture
 from bnstudio.ui.dialogs import prompts
@@ -195,7 +196,9 @@ class FileCommands:
         from bnstudio.ui.dialogs.simulate import SimulateDialog
 
         ask_where = partial(self._ask_where, "Simulate cases", ".csv", "CSV table", " cases")
-        SimulateDialog(self._session, self._window, ask_where, self.open).open()
+        with self._session.reporting():
+            require_finished(self._session.network)
+            SimulateDialog(self._session, self._window, ask_where, self.open).open()
 
     def offer_recovery(self) -> None:
         """One piece of abandoned work at a time. Dismissing the offer keeps it for the next start."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from bnstudio.ui.commands.finding_menu import add_finding_entries
-from bnstudio.ui.views import REASON
+from bnstudio.ui.views import REASON, SAMPLE
 from bnstudio.ui.workbench import QUESTIONS
 
 if TYPE_CHECKING:
@@ -21,8 +21,9 @@ def add_reason_menu(menu: QMenu, window: "Window", add: Callable[..., object]) -
         return bool(session.network.nodes)
 
     def add_finding() -> None:
-        bench.choose(REASON)
-        bench.findings.search.setFocus()
+        if bench.workspace != SAMPLE:
+            bench.choose(REASON)
+        (bench.sample.panel if bench.workspace == SAMPLE else bench).findings.search.setFocus()
 
     def is_target() -> bool:
         return session.current_node is not None and session.current_node.id == session.case.target
@@ -50,6 +51,12 @@ def add_reason_menu(menu: QMenu, window: "Window", add: Callable[..., object]) -
         when=lambda: session.case.findings,
     )
     add(menu, "&Target", toggle_target, "Ctrl+T", when=lambda: session.current_node, checked=is_target)
+    add(
+        menu,
+        "&Estimate by sampling",
+        session.keeper.sample_when_too_large,
+        when=lambda: session.beliefs.is_too_large,
+    )
     menu.addSeparator()
     for name, key in zip(QUESTIONS, ("F7", "F8", "F9", "F12"), strict=True):
         add(menu, name, partial(bench.ask, name), key, when=has_nodes)

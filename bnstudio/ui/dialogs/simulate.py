@@ -67,7 +67,7 @@ class SimulateDialog(QDialog):
         news = f"Wrote {counted(rows, 'case')} to {path.name}" + (
             ", given the findings." if seen or done else "."
         )
-        message = Message(news, offers=[("Open it in Learn", partial(self._open_table, path))])
+        message = Message(news, offers=[("Use this table…", partial(self._open_table, path))])
 
         def work(progress: Progress) -> None:
             simulate_to_file(

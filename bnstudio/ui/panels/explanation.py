@@ -47,7 +47,7 @@ class ExplanationPanel(TickedQuestion):
             f"The likeliest joint state of {scope}. "
             f"Given the findings, its probability is {chance(best.log_probability)}."
             if best.is_exact
-            else f"The best joint state of {scope} that simulated annealing found. It is not proven best. "
+            else f"Simulated annealing found this joint state of {scope}. It is not proven best. "
             f"Given the findings, its probability is estimated at {chance(min(best.log_probability, -1e-9))}."
         )
         rows = [(node.label, state, "has a finding" if node.id in findings else "") for node, state in states]

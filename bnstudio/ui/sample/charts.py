@@ -24,7 +24,7 @@ def draw_estimate(plot: Plot, sight: Sight, name: str, state: int, exact: float 
     band, latest = None, f"{beliefs[-1]:.2f}"
     if len(reach):
         band = Band("95 % band", samples, (beliefs - reach).clip(0), (beliefs + reach).clip(max=100))
-        latest += f" ± {reach[-1]:.2f}"
+        latest += f" ± {reach[-1]:.2f}" if sight.estimates.converged else " (not converged)"
     plot.log_x = sight.estimates.method != PROPAGATION
     plot.show_curves(
         [Curve(latest, samples, beliefs)],

@@ -15,12 +15,14 @@ from bnstudio.ui.widgets import STRETCH, button, column, holding, row, scrolling
 class SamplePanel(QFrame):
     """`press` runs, pauses or resumes, as the first button says."""
 
-    def __init__(self, session: Session, runner: Runner, press: Callable[[], object]) -> None:
+    def __init__(
+        self, session: Session, runner: Runner, press: Callable[[], object], stop: Callable[[], object]
+    ) -> None:
         super().__init__()
-        self._session, self._runner = session, runner
+        self._runner = runner
         self.form, self.verdict, self.findings = SettingsForm(), Verdict(runner), FindingsPanel(session)
         self.go = button("Run", press, "primary")
-        self.stop = button("Stop", runner.stop, tip="End the run, and keep its estimates")
+        self.stop = button("Stop", stop, tip="End the run, and keep its estimates")
         self.clear = button("Reset", runner.clear, tip="Drop the estimates, and show the usual beliefs")
         buttons = row(self.go, self.stop, self.clear)
         buttons.setStretch(0, 1)
@@ -35,6 +37,5 @@ class SamplePanel(QFrame):
     def _refresh(self) -> None:
         runner = self._runner
         self.go.setText({Phase.RUNNING: "Pause", Phase.PAUSED: "Resume"}.get(runner.phase, "Run"))
-        self.go.setEnabled(bool(self._session.network.nodes))
-        self.stop.setEnabled(runner.is_under_way)
+        self.go.setEnabled(runner.has_nodes)
         self.clear.setEnabled(runner.run is not None)

@@ -33,6 +33,7 @@ class PlotsPage(Page):
         self.acceptance = Plot("Acceptance rate", log_x=True, peers=True)
         self.plots = (self.estimate, self.trace, self.autocorrelation, self.weights, self.acceptance)
         self.estimate.y_limits = self.trace.y_limits = self.acceptance.y_limits = 0, 100
+        self.estimate.least_height = 0.02
         self.note = label(role="status", wrap=True)
         across = row(spacing=14)
         for plot in self.plots:

@@ -70,7 +70,7 @@ class RacePage(Page):
         self.seconds = NumberField("Seconds each", f"{_SECONDS}", "Working time, preparation included.")
         self.seconds.setFixedWidth(56)
         self.seconds.returnPressed.connect(self.start)
-        self.textbook = QCheckBox("Textbook")
+        self.textbook = QCheckBox("Textbook versions")
         self.textbook.setToolTip(
             tooltip("Race the textbook versions of importance sampling and of the chains.")
         )
@@ -78,7 +78,7 @@ class RacePage(Page):
         self.go.setMinimumWidth(64)
         controls = row(self.go, 4, self.seconds, label("seconds each"), 6, self.textbook, STRETCH, spacing=6)
         side = scrolling(holding(column(controls, entrants, STRETCH, spacing=8)))
-        side.setFixedWidth(345)
+        side.setFixedWidth(365)
         self.plot, self.note = (
             Plot("Error against time", log_x=True, log_y=True, peers=True),
             label(role="status", wrap=True),
@@ -103,6 +103,7 @@ class RacePage(Page):
             if not session.beliefs_are_current:
                 raise QueryError("The exact beliefs, which judge the race, are still being computed.")
             self.race = Race(session.network, session.case.findings, entrants, exact_beliefs(session))
+            session.said.emit(None)  # a mistake in the settings has been mended
             self._enter(is_racing=True)
             session.jobs.run(
                 LANE, "Racing", self.race.work, lambda _: self._enter(), self._failed, patience=0

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from bnstudio.document.watched_run import Sight, WatchedRun
 from bnstudio.errors import Cancelled, Error
 from bnstudio.inference.sampling.options import SamplingOptions
+from bnstudio.ui.belief_messages import failure_text
 from bnstudio.ui.session import Session
 
 LANE = "sample run"
@@ -38,6 +39,10 @@ class Runner(QObject):
         self._shown_at: float | None = None
         session.jobs.ticked.connect(self._watch)
         session.question_changed.connect(self._drop_stale)
+
+    @property
+    def has_nodes(self) -> bool:
+        return bool(self._session.network.nodes)
 
     @property
     def is_under_way(self) -> bool:
@@ -88,7 +93,7 @@ class Runner(QObject):
         if isinstance(error, Cancelled):
             self.stop()
             return
-        self.sight, self.failure = Sight(), str(error)
+        self.sight, self.failure = Sight(), failure_text(error)
         self._enter(Phase.FAILED)
         self._session.keeper.blame_findings(error)
 
@@ -109,5 +114,5 @@ class Runner(QObject):
 
     def _drop_stale(self) -> None:
         run, session = self.run, self._session
-        if run and (run.network is not session.network or run.findings != session.case.findings):
+        if not run or run.network is not session.network or run.findings != session.case.findings:
             self.clear()

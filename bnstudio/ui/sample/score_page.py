@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout
 
 from bnstudio.document.score import Score
 from bnstudio.errors import Error
+from bnstudio.inference.sampling.options import Z_95
 from bnstudio.model.node import Node
 from bnstudio.ui.learn.fields import NumberField
 from bnstudio.ui.panels.rows_view import RowsView
@@ -37,7 +38,7 @@ class ScorePage(Page):
         self.score = Score()
         self._node: Node | None = None
         self._entries: list[tuple[Node, str, float]] = []
-        self._mistakes: dict[int, str] = {}
+        self._mistakes: dict[object, tuple[str, str]] = {}  # by state: what was typed, and why it is refused
         self.fields: list[NumberField] = []
         self._form, self._title = QFormLayout(), ElidedLabel("heading")
         self._form.setContentsMargins(0, 0, 4, 0)
@@ -64,27 +65,28 @@ class ScorePage(Page):
             signal.connect(self.refresh)
 
     def _forget(self) -> None:
-        self.score, self._node = Score(), None
+        self.score, self._node, self._mistakes = Score(), None, {}
         self.refresh()
 
     def _make_fields(self, node: Node | None) -> None:
         empty(self._form)
-        self._node, self.fields, self._mistakes = node, [], {}
+        self._node, self.fields = node, []
         self._title.setText(f"Numbers for {node.label}" if node else "")
         for place, state in enumerate(node.states if node else ()):
             assert node is not None
             field = NumberField(state, "0", f"What it adds to the score if {node.label} is {state}.")
-            field.setText(f"{number:.15g}" if (number := self.score.number(node, place)) else "")
+            number, mistake = self.score.number(node, place), self._mistakes.get(node.state_keys[place])
+            field.setText(mistake[0] if mistake else f"{number:.15g}" if number else "")
             field.textEdited.connect(partial(self._take, node, place))
             self._form.addRow(label(" ".join(state[:24].split())), field)
             self.fields.append(field)
 
-    def _take(self, node: Node, place: int, _text: str) -> None:
-        self._mistakes.pop(place, None)
+    def _take(self, node: Node, place: int, text: str) -> None:
+        self._mistakes.pop(key := node.state_keys[place], None)
         try:
             number = self.fields[place].amount()
         except Error as error:
-            number, self._mistakes[place] = 0.0, str(error)
+            number, self._mistakes[key] = 0.0, (text, f"{node.label}, {node.states[place]}: {error}")
         self.score.assign(node, place, number)
         self.draw()
 
@@ -93,19 +95,22 @@ class ScorePage(Page):
             self._make_fields(self._subject.node)
         if (entries := list(self.score.entries(self._session.network))) != self._entries or not entries:
             self._entries = entries
-            cells = [(node.label, state, f"{number:,.12g}") for node, state, number in entries]
+            cells = [(node.label, state, f"{number:.12g}") for node, state, number in entries]
             self.list.show_rows(
                 ("Node", "State", "Number"), len(cells), cells.__getitem__, number=lambda at: entries[at][2]
             )
-        self.clear.setEnabled(bool(entries))
+        self.clear.setEnabled(bool(entries or self._mistakes))
         for part, text in zip((self.figure, self.exact, self.note), self._answer(), strict=True):
             part.setText(text)
             part.setVisible(bool(text))
 
     def _answer(self) -> tuple[str, str, str]:
         network = self._session.network
-        if self._mistakes or not self._entries:
-            return "", "", next(iter(self._mistakes.values()), _EMPTY)
+        keys = (key for node in network.nodes for key in node.state_keys) if self._mistakes else ()
+        if refusal := next((self._mistakes[key][1] for key in keys if key in self._mistakes), ""):
+            return "", "", refusal
+        if not self._entries:
+            return "", "", _EMPTY
         score, beliefs = self.score.by_name(network), exact_beliefs(self._session)
         exact = f"Exact: {rounded(beliefs.expectation(score).mean)}" if beliefs else "No exact value"
         estimates = self._runner.sight.estimates
@@ -115,5 +120,9 @@ class ScorePage(Page):
         doubt = "" if estimates.converged else " ⚠ The run has not converged."
         if found.error is None:
             return f"≈ {rounded(found.mean)}", exact, f"This method states no error.{doubt}"
-        figure = f"{rounded(found.mean, found.error)} ± {rounded(found.error, found.error)}"
-        return figure, exact, f"The estimate, and one standard error.{doubt}"
+        figure = f"{rounded(found.mean, found.error)} ± {rounded(Z_95 * found.error, found.error)}"
+        return (
+            figure,
+            exact,
+            f"A 95 % interval. The standard error is {rounded(found.error, found.error)}.{doubt}",
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSlider
 
@@ -11,6 +11,7 @@ from bnstudio.errors import Error
 from bnstudio.inference.sampling.options import SAMPLERS, SamplingOptions
 from bnstudio.inference.sampling.steps import Step
 from bnstudio.ui import theme
+from bnstudio.ui.belief_messages import failure_text
 from bnstudio.ui.sample.step_bars import Chance, ChanceBars
 from bnstudio.ui.sample.step_marks import spotlight_of
 from bnstudio.ui.sample.step_walk import Walk
@@ -31,6 +32,8 @@ def _command(text: str, key: str, pressed: Callable[[], object]) -> QPushButton:
 
 
 class StepPage(QFrame):
+    playing_changed = Signal()
+
     def __init__(self, session: Session, settings: Callable[[], tuple[str, SamplingOptions]]) -> None:
         super().__init__()
         self._session, self._settings = session, settings
@@ -77,6 +80,10 @@ class StepPage(QFrame):
         layout = column(top, body, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
 
     def step(self) -> None:
         self._set_playing(False)
@@ -128,6 +135,7 @@ class StepPage(QFrame):
             self._play_on()
         else:
             self._timer.stop()
+        self.playing_changed.emit()
 
     def _play_on(self) -> None:
         if not (self._walk and self._walk.is_busy):
@@ -146,7 +154,7 @@ class StepPage(QFrame):
 
     def _fail(self, error: Error) -> None:
         self.restart()
-        self.sentence.setText(str(error))
+        self.sentence.setText(failure_text(error))
         self._session.keeper.blame_findings(error)
 
     def _show(self, step: Step) -> None:

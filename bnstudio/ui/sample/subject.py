@@ -4,14 +4,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from bnstudio.model.node import Node
+from bnstudio.ui.sample.page import exact_beliefs
 from bnstudio.ui.search_field import NodePicker
 from bnstudio.ui.session import Session
 from bnstudio.ui.table.fields import Choice
 from bnstudio.ui.widgets import label, row
 
+_NEARLY_SURE = 0.99
+
 
 class Subject(QFrame):
-    """It follows the selection. Until a node is chosen, it is the target, or else one without a finding."""
+    """It follows the selection. Until a node is chosen, it is the target, or else one that is in doubt."""
 
     changed = Signal()
 
@@ -29,7 +32,8 @@ class Subject(QFrame):
         self.setLayout(row(label("Node", "heading"), self.picker, self.states))
         session.opened.connect(lambda: self._choose(None))
         session.selection_changed.connect(self._follow_selection)
-        session.question_changed.connect(self._refresh)
+        for signal in (session.question_changed, session.beliefs_changed):
+            signal.connect(self._refresh)
         self._choose(session.current_node.id if session.current_node else None)
 
     @property
@@ -39,7 +43,9 @@ class Subject(QFrame):
             if key is not None and key in network.by_id:
                 return network.by_id[key]
         free = [node for node in network.nodes if node.id not in case.findings] or network.nodes
-        return free[len(free) // 2] if free else None
+        later, exact = free[len(free) // 2 :], exact_beliefs(self._session)
+        unsure = (node for node in later if exact is None or exact.array(node.name).max() < _NEARLY_SURE)
+        return next(unsure, later[0] if later else None)
 
     @property
     def state(self) -> int:

@@ -78,12 +78,15 @@ class Verdict(QFrame):
     def _words(self) -> tuple[str, str]:
         runner, sight = self._runner, self._runner.sight
         if runner.phase is Phase.IDLE:
-            return "", _HINT
+            return (
+                "",
+                _HINT if runner.has_nodes else "Draw or open a network, and then estimate its beliefs here.",
+            )
         if runner.phase is Phase.FAILED:
             return "⚠ No estimates", runner.failure
         if sight.estimates is None:
             if not sight.samples:
-                return "Preparing…", ""
+                return "Burning in…" if sight.is_burning_in else "Preparing…", ""
             return "No estimates yet", f"None of {counted(sight.samples, 'sample')} agrees with the findings."
         if not sight.estimates.converged:
             return "⚠ Not converged" + " yet" * runner.is_under_way, " ".join(sight.estimates.doubts)

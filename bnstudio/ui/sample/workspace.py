@@ -24,11 +24,14 @@ class SampleWorkspace(QObject):
         self._session = session
         self._is_in_front = self._has_the_bars = False
         self.runner = Runner(session)
-        self.panel = SamplePanel(session, self.runner, self.press)
+        self.panel = SamplePanel(session, self.runner, self.press, self.stop)
         self.pages = Pages(session, self.runner, self.panel.form, self.show_page)
         self.runner.sight_changed.connect(self._show_estimates)
         self.runner.phase_changed.connect(self.changed)
         self.pages.race.changed.connect(self._make_way_for_race)
+        self.pages.steps.playing_changed.connect(self.changed)
+        self.changed.connect(lambda: self.panel.stop.setEnabled(self.is_working))
+        self.panel.stop.setEnabled(False)
         self.panel.form.changed.connect(self.runner.stop)
         self.panel.form.changed.connect(self.pages.steps.restart)
         self.panel.form.entered.connect(self._enter)
@@ -36,7 +39,7 @@ class SampleWorkspace(QObject):
 
     @property
     def is_working(self) -> bool:
-        return self.runner.is_under_way or self.pages.race.is_racing
+        return self.runner.is_under_way or self.pages.race.is_racing or self.pages.steps.is_playing
 
     def set_in_front(self, is_in_front: bool) -> None:
         self._is_in_front = is_in_front
@@ -62,6 +65,7 @@ class SampleWorkspace(QObject):
         finish_typing()
         with self._session.reporting():
             method, options = self.panel.form.settings()
+            self._session.said.emit(None)  # a mistake in the settings has been mended
             self._make_way_for_run()
             self.runner.start(method, options)
 
@@ -73,7 +77,12 @@ class SampleWorkspace(QObject):
             self.runner.pause()
 
     def stop(self) -> None:
-        self.pages.race.stop() if self.pages.race.is_racing else self.runner.stop()
+        if self.pages.steps.is_playing:
+            self.pages.steps.play.click()
+        elif self.pages.race.is_racing:
+            self.pages.race.stop()
+        else:
+            self.runner.stop()
 
     def race(self) -> None:
         self.show_page(RACE_PAGE)

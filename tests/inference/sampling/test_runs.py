@@ -62,7 +62,7 @@ def test_a_run_for_a_precision_stops_soon_after_reaching_it(asia, method):
         bn.infer(asia, {"dysp": "yes"}, method=method, precision=0.005, threads=1).samples
         == estimates.samples
     )
-    assert "was asked for" in bn.infer(asia, method=method, precision=0.001, samples=5000).doubts[0]
+    assert "was asked for" in bn.infer(asia, method=method, precision=1e-200, samples=5000).doubts[0]
 
 
 def test_a_run_for_a_time_lasts_that_long(alarm):
@@ -136,3 +136,13 @@ def test_cancelling_targets_and_networks_with_nothing_to_draw(asia, method):
 def test_a_bad_option_is_named(asia, options, words):
     with pytest.raises(bn.QueryError, match=words):
         bn.infer(asia, **{"method": "gibbs"} | options)
+
+
+def test_a_long_burn_in_can_be_paused(asia):
+    run = bn.start_sampling(
+        asia, method="gibbs", options=bn.SamplingOptions(burn_in=10**12, thin=np.uint8(3))
+    )
+    run.advance(seconds=0.01)
+    assert (run.samples, run.is_finished) == (0, False)
+    with pytest.raises(bn.NoSamples, match="yet"):
+        run.estimates()

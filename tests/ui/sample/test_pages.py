@@ -104,7 +104,7 @@ def test_simulated_cases_are_saved_and_open_in_learn(watcher, answers, tmp_path)
     assert either.count("yes") == pytest.approx(1500, abs=80)
     assert watcher.messages == "Wrote 2,000 cases to cases.csv, given the findings."
     watcher.turn_to()
-    watcher.click_button("Open it in Learn")
+    watcher.click_button("Use this table…")
     watcher.click_button("Use it with this network")
     assert len(watcher.bench.learn.source.dataset) == 2000
 
@@ -131,3 +131,15 @@ def test_the_menu_holds_the_commands_of_the_steps(watcher):
     assert steps.shown.kind == "verdict"
     actions["Start the steps again\tCtrl+Shift+F11"].trigger()
     assert steps.shown is None
+
+
+def test_a_refused_number_holds_the_score_back_until_it_is_mended(watcher):
+    watcher.press("Ctrl+Shift+C")
+    page = watcher.pages.score
+    give(watcher, "lung", 0, "5,000")
+    give(watcher, "tub", 0, "800")
+    assert (page.exact.text(), page.note.text()[:17]) == ("", "Lung cancer, yes:")
+    watcher.click(watcher.title_of("lung"))
+    assert page.fields[0].text() == "5,000"
+    watcher.fill(page.fields[0], "5000")
+    assert page.exact.text() == "Exact: 283.32"

@@ -9,6 +9,7 @@ from bnstudio.document import beliefs
 from bnstudio.document.watched_run import Sight
 from bnstudio.errors import TooLarge
 from bnstudio.inference.sampling.options import APPROXIMATE
+from bnstudio.model.findings import Finding, Kind
 
 FINDINGS = {"xray": "yes", "dysp": "yes"}
 PLOTS = {
@@ -225,3 +226,28 @@ def test_the_course_of_any_run_is_short():
 def test_the_window_opens_without_the_workspace():
     program = "import sys, bnstudio.ui.window; print([m for m in sys.modules if 'ui.sample' in m])"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_a_burn_in_can_be_paused_and_a_mended_mistake_is_no_longer_shown(watcher):
+    watcher.set_up("gibbs", burn_in="abc")
+    watcher.click(watcher.panel.go)
+    assert "not a whole number" in watcher.messages[0]
+    watcher.fill(watcher.form.burn_in, "999999999")
+    watcher.click(watcher.panel.go)
+    watcher.qtbot.waitUntil(lambda: watcher.panel.verdict.headline.text() == "Burning in…")
+    watcher.click(watcher.panel.go)
+    watcher.wait()
+    assert (watcher.panel.go.text(), watcher.messages) == ("Resume", [])
+
+
+def test_a_finding_can_be_typed_without_leaving_the_workspace(watcher):
+    watcher.press("Ctrl+G")
+    assert watcher.panel.findings.search.hasFocus()
+
+
+def test_a_conflict_blames_only_interventions_that_can_matter(watcher):
+    network, session = watcher.session.network, watcher.session
+    session.set_finding(network.node("bronc").id, Finding(Kind.INTERVENED, ("yes",)))
+    watcher.observe(tub="yes", either="no")
+    assert "impossible together" in watcher.messages[0]
+    assert "intervention" not in watcher.messages[0]

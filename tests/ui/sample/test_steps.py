@@ -128,7 +128,15 @@ def test_belief_propagation_has_no_draws(walk):
 
 def test_impossible_findings_are_told(watcher, walk):
     watcher.observe(tub="yes", either="no")
-    assert "impossible together" in walk("gibbs").sentence.text()
+    assert "impossible" in walk("gibbs").sentence.text()
+    assert "“Tuberculosis: yes”" in watcher.messages[0]
+
+
+def test_stop_also_stops_the_play(watcher, walk):
+    page = walk("gibbs")
+    watcher.click(page.play)
+    watcher.click(watcher.panel.stop)
+    assert (page.play.text(), watcher.panel.stop.isEnabled()) == ("Play", False)
 
 
 def test_a_slow_start_blocks_nothing_and_loses_no_click(watcher, monkeypatch):
