@@ -131,6 +131,8 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
         return _tried(landscape, Propagation(landscape, order, most_cells), effort, progress)
 
     tables, order = len(landscape.factors.values), None
+    if tables > effort.split_cells > 0:  # the tables alone pass the budget
+        effort = effort._replace(rounds=effort.rounds // 2)
     if effort.order_steps:
         order = find_order(landscape, landscape.scopes, _WIDEST_ORDER, effort.order_steps)
     if order and order.cells.sum() <= effort.exact_cells:

@@ -17,7 +17,7 @@ from bnstudio.progress import Progress
 _LONGEST_SLICE, _SHORTEST_THREADED = 0.05, 0.001
 # A run for a precision is looked at after fixed counts, so that its end does not depend on the clock.
 _FIRST_LOOK, _LEAST_GROWTH, _MOST_GROWTH = 2048, 1.1, 2.0
-_MOST_TIME_FOR_BURN_IN = 0.5
+_MOST_TIME_FOR_BURN_IN = 0.25
 _FEWEST_FOR_A_STREAM = 8  # samples, where preparing has taken all the time
 
 

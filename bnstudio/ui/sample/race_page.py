@@ -78,7 +78,7 @@ class RacePage(Page):
         self.go.setMinimumWidth(64)
         controls = row(self.go, 4, self.seconds, label("seconds each"), 6, self.textbook, STRETCH, spacing=6)
         side = scrolling(holding(column(controls, entrants, STRETCH, spacing=8)))
-        side.setFixedWidth(365)
+        side.setFixedWidth(380)
         self.plot, self.note = (
             Plot("Error against time", log_x=True, log_y=True, peers=True),
             label(role="status", wrap=True),

@@ -231,13 +231,13 @@ def test_the_window_opens_without_the_workspace():
 def test_a_burn_in_can_be_paused_and_a_mended_mistake_is_no_longer_shown(watcher):
     watcher.set_up("gibbs", burn_in="abc")
     watcher.click(watcher.panel.go)
-    assert "not a whole number" in watcher.messages[0]
+    assert "not a whole number" in watcher.messages
     watcher.fill(watcher.form.burn_in, "999999999")
     watcher.click(watcher.panel.go)
     watcher.qtbot.waitUntil(lambda: watcher.panel.verdict.headline.text() == "Burning in…")
     watcher.click(watcher.panel.go)
     watcher.wait()
-    assert (watcher.panel.go.text(), watcher.messages) == ("Resume", [])
+    assert (watcher.panel.go.text(), watcher.messages) == ("Resume", "")
 
 
 def test_a_finding_can_be_typed_without_leaving_the_workspace(watcher):
@@ -249,5 +249,5 @@ def test_a_conflict_blames_only_interventions_that_can_matter(watcher):
     network, session = watcher.session.network, watcher.session
     session.set_finding(network.node("bronc").id, Finding(Kind.INTERVENED, ("yes",)))
     watcher.observe(tub="yes", either="no")
-    assert "impossible together" in watcher.messages[0]
-    assert "intervention" not in watcher.messages[0]
+    assert "impossible together" in watcher.messages
+    assert "intervention" not in watcher.messages

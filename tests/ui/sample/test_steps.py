@@ -129,7 +129,7 @@ def test_belief_propagation_has_no_draws(walk):
 def test_impossible_findings_are_told(watcher, walk):
     watcher.observe(tub="yes", either="no")
     assert "impossible" in walk("gibbs").sentence.text()
-    assert "“Tuberculosis: yes”" in watcher.messages[0]
+    assert "“Tuberculosis: yes”" in watcher.messages
 
 
 def test_stop_also_stops_the_play(watcher, walk):
