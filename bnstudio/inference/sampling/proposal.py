@@ -22,23 +22,26 @@ from bnstudio.kernels.sampling.lanes import LANES
 from bnstudio.kernels.sampling.programs import DRAW, Program
 from bnstudio.progress import Progress
 
+# Efficiencies: one that needs no bettering, and the least at which a trial has enough samples to go by.
+_GOOD, _TELLING = 0.5, 0.03
+
 
 class Effort(NamedTuple):
     exact_cells: float
     split_cells: float
-    rounds: int  # of messages
+    rounds: int  # of messages; with none, only an exact proposal will do
     order_steps: float
+    enough: float = _GOOD  # the efficiency at which no further effort is made
     trial: int = 2 * LANES  # samples
 
 
 TEXTBOOK = (Effort(0, 0, 10, 0),)
 QUICK = (Effort(2.5e6, 2e5, 2, 3e5),)
-THOROUGH = (*QUICK, Effort(3e7, 4e6, 4, 1e7))
+THOROUGH = (*QUICK, Effort(3e7, 0, 0, 3e6, enough=0.15), Effort(3e7, 4e6, 4, 1e7))
 
 _BYTES_FOR_A_CELL, _MOST_EXACT_CELLS = 24, 1e8
 _WIDEST_ORDER = 1e60
 _DAMPING, _WARY_POWER, _WARY_SHARE = 0.3, 0.4, 0.25
-_GOOD, _GOOD_ENOUGH, _TELLING = 0.5, 0.15, 0.03
 # Messages round loops are too sure of themselves, so about this many draws of a sample are made evenly.
 _EVEN_DRAWS, _HIGHEST_FLOOR = 0.3, 0.03
 
@@ -102,7 +105,7 @@ def propose(
                 best = candidate
             if best.efficiency >= _GOOD:
                 return best
-        if best and best.efficiency >= _GOOD_ENOUGH:
+        if best and best.efficiency >= effort.enough:
             break
     assert best is not None
     return best
@@ -137,6 +140,8 @@ def _candidates(landscape: Landscape, effort: Effort, progress: Progress) -> Ite
         order = find_order(landscape, landscape.scopes, _WIDEST_ORDER, effort.order_steps)
     if order and order.cells.sum() <= effort.exact_cells:
         yield tried(order.variables, math.inf)
+        return
+    if not effort.rounds:
         return
     yield tried(children_first(landscape), effort.split_cells / max(len(landscape.variables), 1))
     if order and effort.split_cells > tables:

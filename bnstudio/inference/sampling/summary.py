@@ -47,11 +47,10 @@ def summarise(task: Task, streams: Streams) -> Estimates:
     narrow = setup.narrow
     is_sampled = np.isin(np.arange(len(narrow.sizes)), narrow.sampled)
     is_unsure = narrow.spread(np.repeat(is_sampled, narrow.sizes))
+    half = _UNSEEN / worth / 2  # few counts are lopsided, so the error is that of the far side, as Wilson's
     # A state that was seldom drawn may lack a sample as heavy as the heaviest.
     floor = max(_UNSEEN / worth, math.exp(streams.totals[:, HEAVIEST].max() - scale) / total)
-    errors = is_unsure * field.spread(
-        np.clip(np.sqrt(variances + (_UNSEEN / worth) ** 2), min(floor, 0.5), 0.5)
-    )
+    errors = is_unsure * field.spread(np.clip(half + np.sqrt(variances + half**2), min(floor, 0.5), 0.5))
     all_beliefs = np.where(
         is_unsure, field.spread(beliefs), narrow.spread(np.repeat(narrow.sizes == 1, narrow.sizes))
     )
