@@ -37,6 +37,8 @@ def summarise(task: Task, streams: Streams) -> Estimates:
     diagnosed, worth = None, effective
     if streams.are_chains:
         worth = min(samples, bernoulli.sum() / variances.sum()) if variances.any() else samples
+        # So few batches can agree by luck, but a chain is hardly ever better than independent samples.
+        variances = np.maximum(variances, bernoulli / samples)
         r_hats, sizes = _diagnosed(streams)
         # Batches that are too short for a slow chain understate its error; then the trace tells better.
         is_slow = sizes < streams.count * streams.traced / 4
