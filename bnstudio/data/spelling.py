@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from bnstudio.data.numerals import INVISIBLE, NARROWED, number_of, written
 
-_GUARDED = tuple(f"'{sign}" for sign in "-=+@＝＋－＠")
+FORMULA_SIGNS = "-=+@＝＋－＠"
+_GUARDED = tuple(f"'{sign}" for sign in FORMULA_SIGNS)
 _SCALES = (
     ("none", "absent", "no", "minimal", "mild", "moderate", "severe", "verysevere", "critical"),
     ("none", "verylow", "low", "normal", "medium", "intermediate", "moderate", "high", "veryhigh"),

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.data.numerals import number_of
+from bnstudio.data.spelling import FORMULA_SIGNS
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import write_pieces
 from bnstudio.kernels.marks import Codes
@@ -79,7 +80,7 @@ def as_cell(text: str) -> str:
     >>> [as_cell(text) for text in ("=1+1", "-3", "a,b")]
     ["'=1+1", '-3', '"a,b"']
     """
-    if re.match(r"\s*[-=+@＝＋－＠].|[\t\r]", text, re.DOTALL) and math.isnan(number_of(text)):
+    if re.match(rf"\s*[{FORMULA_SIGNS}].|[\t\r]", text, re.DOTALL) and math.isnan(number_of(text)):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
 

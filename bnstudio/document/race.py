@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bnstudio.errors import Cancelled, Error, ImpossibleFindings
+from bnstudio.errors import Cancelled, Error, ImpossibleFindings, NoSamples
 from bnstudio.inference.queries import start_sampling
 from bnstudio.inference.results import Posteriors
-from bnstudio.inference.sampling.estimates import Estimates, NoSamples
+from bnstudio.inference.sampling.estimates import Estimates
 from bnstudio.inference.sampling.options import PROPAGATION, SamplingOptions
 from bnstudio.kernels.loader import SAMPLING
 from bnstudio.model.findings import Finding, Kind, query_arguments

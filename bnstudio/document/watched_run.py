@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.document.estimate_words import margins_of
+from bnstudio.document.estimate_words import is_sampled
+from bnstudio.errors import NoSamples
 from bnstudio.inference.lower import lower
 from bnstudio.inference.queries import start_sampling
-from bnstudio.inference.sampling.estimates import Estimates, NoSamples
-from bnstudio.inference.sampling.options import CHAINS, PROPAGATION, SamplingOptions
+from bnstudio.inference.sampling.estimates import Estimates
+from bnstudio.inference.sampling.options import CHAINS, PROPAGATION, Z_95, SamplingOptions
 from bnstudio.inference.sampling.runs import Run
 from bnstudio.model.findings import Finding, query_arguments
 from bnstudio.model.network import Network
@@ -38,9 +39,8 @@ class Moment:
 
     @classmethod
     def of(cls, now: Estimates) -> "Moment":
-        names = now.network.names
-        beliefs = np.concatenate([now.array(name) for name in names], dtype=np.float32)
-        margins = np.array([margin for name in names for margin in margins_of(now, name)], np.float32)
+        beliefs = now.all_beliefs.astype(np.float32)
+        margins = np.array(Z_95 * now.all_errors if is_sampled(now) else (), np.float32)
         return cls(now.samples, beliefs, margins, now.acceptance, now.jump_acceptance)
 
 

@@ -18,6 +18,13 @@ def starts_of(lengths: ArrayLike) -> Ints:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
+def uses_of(members: Ints, lengths: ArrayLike, strides: Ints, variables: int) -> tuple[Ints, Ints, Ints]:
+    """From scopes laid end to end: where each variable's uses start, and each use's scope and stride."""
+    by_variable, counts = np.argsort(members, kind="stable"), np.asarray(lengths, np.int64)
+    scopes = np.repeat(np.arange(len(counts), dtype=np.int64), counts)
+    return starts_of(np.bincount(members, minlength=variables)), scopes[by_variable], strides[by_variable]
+
+
 @dataclass(frozen=True, eq=False)
 class FactorGraph:
     """Variable `v` is the network's node at position `v`. Factors come parents first, each child last."""

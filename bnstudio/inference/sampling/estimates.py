@@ -6,13 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import NoSamples
 from bnstudio.inference.results import Posteriors
 from bnstudio.kernels.marks import Floats, Ints
 from bnstudio.kernels.sampling.diagnostics import Traces
 from bnstudio.model.network import Network
-
-__all__ = ["Estimates", "NoSamples"]
 
 
 class Spread(NamedTuple):

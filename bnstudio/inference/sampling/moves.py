@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bnstudio.inference.lower import starts_of
+from bnstudio.inference.lower import starts_of, uses_of
 from bnstudio.inference.sampling.buckets import BucketPlan, find_order
 from bnstudio.inference.sampling.landscape import Landscape, Scope
 from bnstudio.inference.sampling.proposal import Proposal
@@ -27,21 +27,8 @@ NO_BLOCKS = BucketPlan([]).clusters()
 def single_moves(landscape: Landscape) -> Moves:
     """The textbook Gibbs sweep."""
     factors = landscape.factors
-    by_variable = np.argsort(factors.members, kind="stable")
-    uses = np.repeat(np.arange(len(landscape.scopes)), np.diff(factors.starts))[by_variable]
-    use_starts = starts_of(np.bincount(factors.members, minlength=len(landscape.sizes)))
-    return Moves(
-        factors,
-        landscape.variables,
-        use_starts,
-        uses,
-        factors.strides[by_variable],
-        starts_of([]),
-        False,
-        False,
-        1,
-        1,
-    )
+    uses = uses_of(factors.members, np.diff(factors.starts), factors.strides, len(landscape.sizes))
+    return Moves(factors, landscape.variables, *uses, starts_of([]), False, False, 1, 1)
 
 
 def with_blocks(landscape: Landscape, moves: Moves, progress: Progress) -> tuple[Moves, Clusters]:

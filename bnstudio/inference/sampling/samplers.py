@@ -27,7 +27,7 @@ from bnstudio.inference.sampling.proposal import (
     propose,
 )
 from bnstudio.inference.sampling.rivals import with_rivals
-from bnstudio.inference.sampling.starts import searched_state, spread_starts
+from bnstudio.inference.sampling.starts import require_a_state, spread_starts
 from bnstudio.kernels.sampling.lanes import LANES
 from bnstudio.kernels.sampling.moves import Chain, Moves
 from bnstudio.kernels.sampling.programs import Program
@@ -75,8 +75,7 @@ def exact_sampler(question: Question, samples: int, progress: Progress) -> tuple
     """Its samples need no weights: they come from the posterior itself, or else by rejection."""
     field = Field(question, progress)
     proposal = propose(field, QUICK, None, progress)
-    if not proposal.has_samples:
-        searched_state(field, 0, progress)
+    require_a_state(field, proposal, progress)
     log_total = proposal.log_total[0]
     log_draws = math.log(samples * len(field.sizes)) - log_total
     if not proposal.is_exact and log_draws > math.log(_FEW_DRAWS):
@@ -107,8 +106,7 @@ def set_up(
         proposal = propose(narrow, QUICK, memory_limit, progress)
     if is_chain:
         return _chains(narrow, proposal, method, options, progress)
-    if not proposal.has_samples:
-        searched_state(narrow, 0, progress)
+    require_a_state(narrow, proposal, progress)
     if method == IMPORTANCE:
         sampler = sampler_over(narrow, WEIGHING, proposal.program)
     elif method == REJECTION:

@@ -45,11 +45,15 @@ def searched_state(
     )
 
 
-def require_possible(question: Question, memory_limit: float | None, progress: Progress) -> None:
+def require_a_state(landscape: Landscape, proposal: Proposal, progress: Progress) -> None:
     """Raises ImpossibleFindings, or NoSamples if it cannot tell."""
+    if not proposal.has_samples:
+        searched_state(landscape, 0, progress)
+
+
+def require_possible(question: Question, memory_limit: float | None, progress: Progress) -> None:
     field = Field(question, progress)
-    if not propose(field, QUICK, memory_limit, progress).has_samples:
-        searched_state(field, 0, progress)
+    require_a_state(field, propose(field, QUICK, memory_limit, progress), progress)
 
 
 def spread_starts(

@@ -11,7 +11,7 @@ import numpy as np
 
 from bnstudio.data.cases import Cases
 from bnstudio.errors import TooLarge
-from bnstudio.inference.lower import starts_of
+from bnstudio.inference.lower import starts_of, uses_of
 from bnstudio.inference.memory import ALWAYS_ALLOWED, byte_limit, chosen_limit
 from bnstudio.kernels.cases.groups import HOPELESS_CELLS
 from bnstudio.kernels.cases.rows import (
@@ -55,12 +55,10 @@ class Solved(NamedTuple):
 def _graph(families: Families, sizes: Ints, unsure: Ints) -> Graph:
     lengths = [len(scope) for scope in families.scopes]
     strides = np.array([math.prod(s[j + 1 :]) for s in families.shapes for j in range(len(s))], np.int64)
-    members = families.members
-    by_node, use_counts = np.argsort(members, kind="stable"), np.bincount(members, minlength=len(sizes))
-    uses = np.repeat(np.arange(len(lengths), dtype=np.int64), lengths)[by_node]
+    use_starts, uses, use_strides = uses_of(families.members, lengths, strides, len(sizes))
     return Graph(
-        sizes, starts_of(lengths), members, strides, families.starts, starts_of(use_counts), uses,
-        strides[by_node], unsure[use_counts[unsure] > 0],
+        sizes, starts_of(lengths), families.members, strides, families.starts, use_starts, uses, use_strides,
+        unsure[np.diff(use_starts)[unsure] > 0],
     )  # fmt: skip
 
 
