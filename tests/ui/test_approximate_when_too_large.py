@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QAction
 
 import bnstudio as bn
 from bnstudio.document import refinement
@@ -162,3 +163,24 @@ def test_a_joint_belief_is_estimated(dense):
         assert rows.number(rank) == pytest.approx(exact[tuple(states)], abs=0.02)
         assert "±" in text
     assert "Approximate" in dense.bench.question.verdict.text()
+
+
+def test_the_reason_menu_offers_sampling_while_that_is_needed(dense):
+    [entry] = [each for each in dense.window.findChildren(QAction) if each.text() == "&Estimate by sampling"]
+    entry.trigger()
+    dense.settle()
+    assert_near_the_truth(dense, {})
+    assert not entry.isEnabled()
+
+
+def test_the_steps_of_a_dense_network_include_a_block(dense):
+    click_state(dense, "G6_6", "s1")
+    dense.press("Ctrl+4")
+    dense.choose(dense.bench.sample.panel.form.method, "Gibbs sampling")
+    page = dense.bench.sample.pages.steps
+    for _ in NETWORK.names:
+        dense.press("F11")
+        if page.shown.kind == "block":
+            break
+    assert "redrawn together" in page.sentence.text()
+    assert set(dense.session.spotlight.focus) == {NETWORK.node(name).id for name in page.shown.nodes}

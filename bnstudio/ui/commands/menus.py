@@ -62,6 +62,7 @@ class Menus(QObject):
         for signal in (
             self._session.selection_changed,
             self._session.question_changed,
+            self._session.beliefs_changed,
             self._bench.workspace_changed,
             self._bench.work_changed,
         ):
